@@ -1,0 +1,1 @@
+"""Tells a robot what is around it, without a camera."""

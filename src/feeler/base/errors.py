@@ -1,0 +1,26 @@
+"""How the library tells its caller that something is wrong."""
+
+import warnings
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class FeelerError(ValueError):
+    """A mistake that the user can mend. The message is one line that names the cause."""
+
+
+class FeelerWarning(UserWarning):
+    """Something in the input that was worked around, and that the user should know of."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, FeelerWarning, stacklevel=2)
+
+
+def choose(kind: str, name: str, choices: Mapping[str, T]) -> T:
+    """Look `name` up, or refuse it with a list of what would do."""
+    if name not in choices:
+        raise FeelerError(f"There is no {kind} {name!r}. Choose from: {', '.join(choices)}.")
+    return choices[name]

@@ -1,0 +1,1 @@
+"""Numeric kernels that turn scans into something a model can judge."""

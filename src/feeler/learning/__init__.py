@@ -1,0 +1,1 @@
+"""Label files, splits, training and scores."""

@@ -1,0 +1,1 @@
+"""Classifiers. Libraries may fit them, but they predict from plain arrays."""

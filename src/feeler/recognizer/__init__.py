@@ -1,0 +1,1 @@
+"""Streaming, smoothing, `unknown` and the model file."""

@@ -1,0 +1,1 @@
+"""What each sensor delivers, in SI units and cleaned once on entry, and what feeler answers."""

@@ -1,0 +1,1 @@
+"""Generated worlds, and the logs that a robot would record in them."""

@@ -1,0 +1,1 @@
+"""Generated buildings, with a robot and its laser driving through them."""

@@ -1,0 +1,1 @@
+"""One folder per task: which features feed which model."""
