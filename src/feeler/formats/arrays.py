@@ -1,0 +1,64 @@
+"""Scans that the caller already holds in NumPy arrays."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError
+from feeler.formats.log import Journal, Log, Options
+from feeler.sensors import arguments
+from feeler.sensors.raw_scan import RawScan, check_beam_count
+
+
+class ArrayLog(Log):
+    def __init__(self, ranges: Any, angles: Any, poses: Any, times: Any) -> None:
+        super().__init__(())
+        ranges = arguments.numbers("ranges", ranges)
+        if ranges.ndim not in (1, 2):
+            raise FeelerError(f"ranges must have shape (scans, beams) or (beams,); got {ranges.shape}.")
+        if angles is None:
+            raise FeelerError("An array of ranges needs angles: each beam's bearing in radians.")
+        self._ranges = np.atleast_2d(ranges)
+        count, beams = self._ranges.shape
+        check_beam_count(beams)
+        self._angles = _shaped("angles", angles, (beams,), (count, beams)).astype(np.float64)
+        arguments.check_radians(self._angles)
+        self._poses = None if poses is None else _per_scan("poses", poses, count, 3)
+        self._times = None if times is None else _per_scan("times", _seconds(times), count)
+
+    def lasers(self) -> list[str]:
+        return ["ranges"]
+
+    def scans(self, laser: str, options: Options, journal: Journal) -> Iterator[RawScan]:
+        journal.odometry = None if self._poses is None else "poses"
+        for index, ranges in enumerate(self._ranges):
+            journal.share_read = index / len(self._ranges)
+            angles = self._angles if self._angles.ndim == 1 else self._angles[index]
+            stamp = math.nan if self._times is None else float(self._times[index])
+            pose = None if self._poses is None else tuple(self._poses[index].tolist())
+            yield RawScan(ranges, angles, stamp, pose=pose)
+
+
+def _shaped(name: str, values: Any, *shapes: tuple[int, ...]) -> Array:
+    array = arguments.numbers(name, values)
+    if array.shape not in shapes:
+        wanted = " or ".join(map(str, shapes))
+        raise FeelerError(f"To go with the ranges, {name} must have shape {wanted}; got {array.shape}.")
+    return array
+
+
+def _per_scan(name: str, values: Any, count: int, *each: int) -> Array:
+    """(count, *each). For a single scan, the first axis may be left out."""
+    shapes = [(count, *each), each] if count == 1 else [(count, *each)]
+    return _shaped(name, values, *shapes).reshape(count, *each)
+
+
+def _seconds(times: Any) -> Any:
+    """Dates and durations as seconds; anything else as it is."""
+    if getattr(getattr(times, "dtype", None), "kind", "") not in ("M", "m"):
+        return times
+    moments = np.atleast_1d(times)
+    return (moments - moments[:1]) / np.timedelta64(1, "s")

@@ -1,0 +1,110 @@
+"""Opening files, packed or not, and reading their lines within limits."""
+
+import bz2
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from feeler.base.errors import FeelerError
+from feeler.formats.log import Journal
+
+MAX_LINE_CHARACTERS = 4_000_000
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_HEAD_BYTES = 1 << 18
+
+
+class DamageError(FeelerError):
+    """A file can't be read past some point. What came before is sound."""
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise FeelerError(f"Can't read {path}: {error.strerror}.") from error
+    with file:
+        yield file
+
+
+@contextmanager
+def unpacked(file: IO[bytes]) -> Iterator[io.BufferedIOBase]:
+    """The content of a plain, gzip, bzip2 or zstd file."""
+    magic = file.read(4)
+    file.seek(0)
+    failures: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error)
+    content: object = file
+    if magic.startswith(b"\x1f\x8b"):
+        content = gzip.GzipFile(fileobj=file)
+    elif re.fullmatch(rb"BZh[1-9]", magic):
+        content = bz2.BZ2File(file)
+    elif magic == ZSTD_MAGIC:
+        import zstandard
+
+        content = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True, closefd=False)
+        failures += (zstandard.ZstdError,)
+    try:
+        yield cast(io.BufferedIOBase, content)
+    except failures as error:
+        raise DamageError(f"{file.name} is cut short or damaged ({error}).") from error
+
+
+def head(path: Path) -> bytes:
+    """The start of a file's content: enough to tell its format."""
+    start = bytearray()
+    with opened(path) as file:
+        try:
+            with unpacked(file) as content:
+                while len(start) < _HEAD_BYTES and (more := content.read1(_HEAD_BYTES)):
+                    start += more
+        except DamageError:
+            if not start:
+                raise
+    return bytes(start)
+
+
+def lines(path: Path, journal: Journal | None = None, shares: tuple[float, float] = (0, 1)) -> Iterator[str]:
+    """A text file's lines, each with its "\\n" unless the file stops short of one.
+
+    With a `journal`, damage ends the file with a note, and the share read runs from one of `shares` to the
+    other.
+    """
+    count = 0
+    try:
+        with opened(path) as file, unpacked(file) as content:
+            share_per_byte = (shares[1] - shares[0]) / max(path.stat().st_size, 1)
+            with io.TextIOWrapper(cast(IO[bytes], content), encoding="utf-8-sig", errors="replace") as text:
+                while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                    count += 1
+                    if len(line) > MAX_LINE_CHARACTERS:
+                        raise FeelerError(f"{path}, line {count}: over {MAX_LINE_CHARACTERS:,} characters.")
+                    if journal and not count % 64:
+                        journal.share_read = shares[0] + file.tell() * share_per_byte
+                    yield line
+    except DamageError as damage:
+        if journal is None:
+            raise
+        journal.note(f"{damage} Read its first {count:,} lines.")
+
+
+def with_shares(paths: Sequence[Path]) -> Iterator[tuple[Path, tuple[float, float]]]:
+    """Each path, with the shares of the whole at which it starts and ends."""
+    for index, path in enumerate(paths):
+        yield path, (index / len(paths), (index + 1) / len(paths))
+
+
+def natural_order(path: Path) -> list[tuple[int, str]]:
+    """A key that sorts run_2 before run_10."""
+    return [(int(digits or -1), text) for digits, text in re.findall(r"(\d*)(\D*)", str(path))]
+
+
+def note_bad_line(journal: Journal, path: Path, number: int, error: Exception) -> None:
+    """Tell of the first line of a file that can't be read. A limit that it passed is refused instead."""
+    if isinstance(error, FeelerError):
+        raise FeelerError(f"{path}, line {number}: {error}") from error
+    journal.note(f"{path}, line {number} is cut short or damaged: skipping it and any like it.", str(path))

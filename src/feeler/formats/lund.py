@@ -1,0 +1,105 @@
+"""The text logs of Lund's CURE tools: scans.dat, with odom.dat beside it."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from feeler.formats import files
+from feeler.formats.log import NO_ODOMETRY, STALE_SECONDS, Journal, Log, Options, Stream
+from feeler.formats.numbers import parse_numbers
+from feeler.sensors.mount import Pose
+from feeler.sensors.raw_scan import EMPTY_SCAN, RawScan, fan
+
+_COUNT, _SECONDS, _MICROSECONDS, _STEP, _FIRST_RANGE = 2, 3, 4, 11, 15
+_X, _Y, _HEADING, _ODOMETRY_FIELDS = 8, 9, 11, 14
+_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\d+[ \t]+\d+[ \t]+(\d{1,9})[ \t]+\d+[ \t]+\d{1,6}[ \t].*", re.M)
+
+
+def recognises(head: bytes) -> bool:
+    return _holds(head) is not None
+
+
+def _holds(head: bytes) -> str | None:
+    """Whether a file that starts so holds "scans" or "odometry"."""
+    if line := _LINE.search(head.replace(b"\r", b"\n")):
+        fields, count = len(line[0].split()), int(line[1])
+        if fields == _FIRST_RANGE + count:
+            return "scans"
+        if fields == _ODOMETRY_FIELDS and count == 0:
+            return "odometry"
+    return None
+
+
+class LundLog(Log):
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._scan_files = [path for path in paths if _holds(files.head(path)) == "scans"]
+        beside = [path.with_name(path.name.replace("scans", "odom")) for path in self._scan_files]
+        self._odometry_files = [path for path in paths if path not in self._scan_files] or [
+            path for path in beside if path.is_file() and _holds(files.head(path)) == "odometry"
+        ]
+        super().__init__(self._scan_files + self._odometry_files)
+
+    def lasers(self) -> list[str]:
+        return ["scans"] if self._scan_files else []
+
+    def streams(self, journal: Journal) -> list[Stream]:
+        streams = super().streams(journal)
+        if stamps := [stamp for stamp, _ in self._poses(journal)]:
+            seconds = stamps[-1] - stamps[0]
+            streams.append(
+                Stream("odom", "poses", len(stamps), (len(stamps) - 1) / seconds if seconds else None)
+            )
+        return streams
+
+    def scans(self, laser: str, options: Options, journal: Journal) -> Iterator[RawScan]:
+        poses = iter(()) if options.odometry == NO_ODOMETRY else self._poses(journal)
+        never: tuple[float, Pose | None] = (math.inf, None)
+        newest, coming = never, next(poses, never)
+        for scan in self._scans(journal):
+            # The two files don't say in which order their lines arrived, so their stamps have to.
+            while coming[0] <= scan.stamp:
+                newest, coming = coming, next(poses, never)
+                journal.odometry = self._odometry_files[0].name
+            yield scan._replace(pose=newest[1]) if abs(scan.stamp - newest[0]) < STALE_SECONDS else scan
+
+    def _scans(self, journal: Journal) -> Iterator[RawScan]:
+        for path, shares in files.with_shares(self._scan_files):
+            for number, line in _records(files.lines(path, journal, shares)):
+                try:
+                    yield _scan(line)
+                except (ValueError, IndexError) as error:
+                    files.note_bad_line(journal, path, number, error)
+                    yield EMPTY_SCAN
+
+    def _poses(self, journal: Journal) -> Iterator[tuple[float, Pose]]:
+        # With a journal of its own, the odometry doesn't move the share read.
+        aside = Journal(journal.note)
+        for path in self._odometry_files:
+            for number, line in _records(files.lines(path, aside)):
+                try:
+                    yield _pose(line)
+                except ValueError as error:
+                    files.note_bad_line(journal, path, number, error)
+
+
+def _records(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without blank ones, titles and comments."""
+    return ((number, line) for number, line in enumerate(lines, 1) if line.lstrip()[:1].isdigit())
+
+
+def _scan(line: str) -> RawScan:
+    values = parse_numbers(line)
+    header, ranges = values[:_FIRST_RANGE].tolist(), values[_FIRST_RANGE:]
+    if len(ranges) != header[_COUNT]:
+        raise ValueError
+    angles = fan(-header[_STEP] * (len(ranges) - 1) / 2, header[_STEP], len(ranges))
+    return RawScan(ranges, angles, header[_SECONDS] + header[_MICROSECONDS] / 1e6)
+
+
+def _pose(line: str) -> tuple[float, Pose]:
+    fields = line.split()
+    if len(fields) != _ODOMETRY_FIELDS:
+        raise ValueError
+    stamp = int(fields[_SECONDS]) + int(fields[_MICROSECONDS]) / 1e6
+    return stamp, (float(fields[_X]), float(fields[_Y]), float(fields[_HEADING]))
