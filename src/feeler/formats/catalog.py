@@ -1,13 +1,15 @@
 """The formats that feeler reads, and finding out which one some files are in."""
 
-import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from feeler.base.errors import FeelerError
-from feeler.formats import carmen, files, lund
+from feeler.formats import carmen, files, lund, pairs, rostopic
 from feeler.formats.log import Log
+from feeler.formats.ros import db3, mcap, ros1
+from feeler.formats.ros.laser import BagLog
 
 
 class Format(NamedTuple):
@@ -18,8 +20,13 @@ class Format(NamedTuple):
 
 # The first that recognises the start of a file's unpacked content reads it.
 FORMATS = (
+    Format("ROS 1 bag", ros1.recognises, partial(BagLog, ros1.Ros1File)),
+    Format("ROS 2 db3", db3.recognises, partial(BagLog, db3.Db3File)),
+    Format("MCAP", mcap.recognises, partial(BagLog, mcap.McapFile)),
     Format("CARMEN log", carmen.recognises, carmen.CarmenLog),
     Format("Lund log", lund.recognises, lund.LundLog),
+    Format("rostopic CSV", rostopic.recognises, rostopic.RostopicLog),
+    Format("angle and range CSV", pairs.recognises, pairs.PairsLog),
 )
 
 # Files that lie beside a ROS 2 bag's own, and that a glob picks up with them.
@@ -28,12 +35,10 @@ _COMPANIONS = ("metadata.yaml", ".db3-wal", ".db3-shm", ".db3-journal")
 
 def open_log(sources: Sequence[Path], note: Callable[[str], None]) -> tuple[Format, Log]:
     """The one recording that these files and folders make."""
-    wanted = [path for path in sources if not (path.name.endswith(_COMPANIONS) and os.path.isfile(path))]
+    wanted = [path for path in sources if not (path.name.endswith(_COMPANIONS) and path.is_file())]
     found: dict[Path, tuple[Path, Format]] = {}
     for source in wanted or [sources[0].parent]:
-        for path, format_ in (
-            _in_folder(source, note) if os.path.isdir(source) else [(source, _format_of(source))]
-        ):
+        for path, format_ in _in_folder(source, note) if source.is_dir() else [(source, _format_of(source))]:
             found.setdefault(path.resolve(), (path, format_))
     (first, format_), *others = found.values()
     for path, other in others:
@@ -46,8 +51,6 @@ def open_log(sources: Sequence[Path], note: Callable[[str], None]) -> tuple[Form
 
 
 def _format_of(path: Path) -> Format:
-    if os.path.exists(path) and not path.is_file():
-        raise FeelerError(f"Can't read {path}: it is a pipe or a device, not a file.")
     head = files.head(path)
     for format_ in FORMATS:
         if format_.recognises(head):

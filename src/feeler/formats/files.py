@@ -25,6 +25,9 @@ class DamageError(FeelerError):
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
     try:
+        # Formats are told by their start and then read again, which a pipe doesn't allow.
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise FeelerError(f"Can't read {path}: it is a pipe or a device, not a file.")
         file = path.open("rb")
     except OSError as error:
         raise FeelerError(f"Can't read {path}: {error.strerror}.") from error
@@ -54,17 +57,29 @@ def unpacked(file: IO[bytes]) -> Iterator[io.BufferedIOBase]:
         raise DamageError(f"{file.name} is cut short or damaged ({error}).") from error
 
 
+def is_packed(path: Path) -> bool:
+    with opened(path) as file, unpacked(file) as content:
+        return not isinstance(content, io.BufferedReader)
+
+
+def blocks(path: Path) -> Iterator[bytes]:
+    """A file's content, up to any damage."""
+    with opened(path) as file, unpacked(file) as content:
+        while block := content.read1(_HEAD_BYTES):
+            yield block
+
+
 def head(path: Path) -> bytes:
     """The start of a file's content: enough to tell its format."""
     start = bytearray()
-    with opened(path) as file:
-        try:
-            with unpacked(file) as content:
-                while len(start) < _HEAD_BYTES and (more := content.read1(_HEAD_BYTES)):
-                    start += more
-        except DamageError:
-            if not start:
-                raise
+    try:
+        for block in blocks(path):
+            start += block
+            if len(start) >= _HEAD_BYTES:
+                break
+    except DamageError:
+        if not start:
+            raise
     return bytes(start)
 
 

@@ -88,5 +88,8 @@ def open_sources(
     if "" in sources:
         raise FeelerError("The path to read is empty.")
     paths = [Path(source) for source in sources]
-    format_, log = open_log(paths, note)
+    try:
+        format_, log = open_log(paths, note)
+    except OSError as error:
+        raise FeelerError(f"Can't read {error.filename or paths[0]}: {error.strerror}.") from error
     return Opened(str(paths[0]) + (f" and {len(paths) - 1} more" if paths[1:] else ""), format_.name, log)

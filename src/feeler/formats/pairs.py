@@ -1,0 +1,122 @@
+"""Tables with a row for each beam: an angle, a range, and perhaps a time and a scan's number."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError
+from feeler.formats import files, tables, units
+from feeler.formats.log import Journal, Log, Options
+from feeler.formats.sweeps import ANGLE, RANGE, SCAN, TIME, split_scans
+from feeler.sensors.raw_scan import RawScan
+
+_WORDS = {
+    ANGLE: {"angle", "angles", "theta", "bearing", "azimuth", "deg", "degree", "degrees", "rad", "radians"},
+    RANGE: {"range", "ranges", "distance", "distances", "dist", "r", "rho", "radius"},
+    TIME: {"time", "timestamp", "stamp", "t", "datetime", "date", "seconds", "millis"},
+    SCAN: {"scan", "sweep", "frame", "revolution", "rev", "seq"},
+}
+_NOT_VALUES = {"min", "max", "increment", "step", "index"}
+_BLOCK_ROWS = 8192
+
+
+def _roles(names: Sequence[str]) -> dict[int, int]:
+    """The column that plays each role."""
+    roles: dict[int, int] = {}
+    for column, name in enumerate(names):
+        words = set(units.words(name))
+        matches = [role for role, known in _WORDS.items() if words & known]
+        if matches and len(words) <= 3 and (matches[0] == SCAN or not words & _NOT_VALUES):
+            roles.setdefault(matches[0], column)
+    return roles
+
+
+def _find(head: bytes) -> tuple[tables.Table, dict[int, int]] | None:
+    if table := tables.find_table(
+        head, lambda names: len(names) < 20 and {ANGLE, RANGE} <= _roles(names).keys()
+    ):
+        return table, _roles(table.columns)
+    table = tables.find_numbers(head)
+    if table and table.columns == ("", ""):
+        return table, {ANGLE: 0, RANGE: 1}
+    return None
+
+
+def recognises(head: bytes) -> bool:
+    return _find(head) is not None
+
+
+class PairsLog(Log):
+    def __init__(self, paths: Sequence[Path]) -> None:
+        super().__init__(paths)
+        # A file that only looks like angles and ranges is refused on opening, as any other would be.
+        next(self._scans(paths[0], Journal(lambda _: None), (0, 1)), None)
+
+    def lasers(self) -> list[str]:
+        return ["scans"]
+
+    def scans(self, laser: str, options: Options, journal: Journal) -> Iterator[RawScan]:
+        for path, shares in files.with_shares(self.paths):
+            yield from self._scans(path, journal, shares)
+
+    def _scans(self, path: Path, journal: Journal, shares: tuple[float, float]) -> Iterator[RawScan]:
+        if not (found := _find(files.head(path))):
+            raise FeelerError(f"{path} has changed since it was opened.")
+        table, roles = found
+        names = {role: table.columns[column] for role, column in roles.items()}
+        blocks = _blocks(path, table.rows(path, journal, shares), roles, journal)
+        if (first := next(blocks, None)) is None:
+            return
+        angle = units.named(names[ANGLE], units.ANGLES) or units.of_angles(first[:, ANGLE])
+        if not names[ANGLE] and not _looks_like_bearings(first[:, ANGLE] * angle.factor):
+            raise FeelerError(f"{path} holds no laser scans: its first column doesn't sweep as angles do.")
+        try:
+            length = units.named(names[RANGE], units.LENGTHS) or units.of_ranges(first[:, RANGE])
+        except FeelerError as error:
+            raise FeelerError(f"{path}: {error}") from None
+        journal.units = f"{angle.symbol}, {length.symbol}"
+        factors = np.array([angle.factor, length.factor, 1, 1])
+        scans = split_scans(first * factors, (block * factors for block in blocks))
+        early = list(islice(scans, 2))
+        start, period = early[0][0, TIME], early[-1][0, TIME] - early[0][0, TIME]
+        time = units.named(names.get(TIME, ""), units.TIMES) or units.of_times(start, period)
+        angles = np.empty(0)
+        for rows in chain(early, scans):
+            angles = angles if np.array_equal(angles, rows[:, ANGLE]) else rows[:, ANGLE].copy()
+            yield RawScan(rows[:, RANGE], angles, float(rows[0, TIME]) * time.factor)
+
+
+def _blocks(
+    path: Path, rows: Iterator[tables.Row], roles: dict[int, int], journal: Journal
+) -> Iterator[Array]:
+    """(n, 4) arrays with a column for each role, NaN where the table has none."""
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        values = np.full((len(block), len(_WORDS)), math.nan)
+        try:
+            for role, column in roles.items():
+                values[:, role] = tables.numbers([cells[column] for _, cells in block])
+        except (ValueError, IndexError):
+            for row, (line, cells) in enumerate(block):
+                try:
+                    values[row, list(roles)] = [_value(role, cells[column]) for role, column in roles.items()]
+                except (ValueError, IndexError) as error:
+                    files.note_bad_line(journal, path, line, error)
+                    values[row] = math.nan
+        if len(values := values[np.isfinite(values[:, ANGLE])]):
+            yield values
+
+
+def _value(role: int, cell: str) -> float:
+    return units.moment(cell) if role == TIME else tables.number(cell)
+
+
+def _looks_like_bearings(angles: Array) -> bool:
+    """Whether these rad mostly advance one way in small steps, over a fan's width and within two turns."""
+    steps = np.diff(angles)
+    steps = steps[np.abs(steps) < 0.2]
+    is_steady = max((steps > 0).sum(), (steps < 0).sum()) > 0.7 * (len(angles) - 1)
+    return bool(is_steady and np.ptp(angles) > 0.5 and np.abs(angles).max() < 1.25 * math.tau)

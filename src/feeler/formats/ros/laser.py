@@ -1,0 +1,124 @@
+"""A bag's scans, each with the robot's pose and the laser's mount."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from feeler.formats.log import NO_ODOMETRY, STALE_SECONDS, Journal, Log, Options, Stream, find_stream
+from feeler.formats.ros.bag import BagFile
+from feeler.formats.ros.frames import FrameTree, Placement, planar
+from feeler.formats.ros.messages import LASER_SCAN, ODOMETRY, TF
+from feeler.formats.ros.topics import Bag
+from feeler.sensors.mount import Mount, Pose
+from feeler.sensors.raw_scan import EMPTY_SCAN, RawScan
+
+_USUAL_ODOMETRIES = ("odometry/filtered", "odom")
+# Fixed transforms are latched or repeated, so they have all come this soon after the first.
+_SETTLING_NANOSECONDS = 2 * 10**9
+
+
+class BagLog(Log):
+    def __init__(self, open_file: Callable[[Path], BagFile], paths: Sequence[Path]) -> None:
+        self._bag = Bag(open_file, paths)
+        self._tf_topics = [name for name, type_ in self._bag.types.items() if type_ in TF.types]
+        super().__init__([file.path for file in self._bag.files])
+
+    def lasers(self) -> list[str]:
+        return self._bag.topics_for(LASER_SCAN)
+
+    def odometries(self) -> list[str]:
+        return self._bag.topics_for(ODOMETRY) + [name for name in self._tf_topics if "static" not in name]
+
+    def streams(self, journal: Journal) -> list[Stream]:
+        self._bag.note_damage(journal)
+        return self._bag.streams()
+
+    def scans(self, laser: str, options: Options, journal: Journal) -> Iterator[RawScan]:
+        self._bag.note_damage(journal)
+        odometry = self._odometry_topic(laser, options, journal)
+        robot = _Robot(self._fixed_frames(journal), odometry, options, journal)
+        topics = [(laser, LASER_SCAN), *((name, TF) for name in self._tf_topics)]
+        topics += [(odometry, ODOMETRY)] if odometry else []
+        arrivals = [self._bag.arrivals(name, decoder, journal) for name, decoder in topics]
+        for _, nanoseconds, _, _, topic, message in heapq.merge(*arrivals):
+            received = nanoseconds / 1e9
+            if topic != laser:
+                parent, child, placement = message
+                if topic == odometry:
+                    robot.odometry = child, placement, received
+                else:
+                    robot.frames.update(parent, child, placement, received)
+            elif message is None:
+                yield EMPTY_SCAN
+            else:
+                frame, ranges, angles, stamp, low, high = message
+                pose, mount = robot.locate(frame, received) if len(topics) > 1 else (None, None)
+                yield RawScan(ranges, angles, stamp, received, low, high, pose, mount)
+
+    def _odometry_topic(self, laser: str, options: Options, journal: Journal) -> str | None:
+        topics = self._bag.topics_for(ODOMETRY)
+        if options.odometry is not None or not topics:
+            return find_stream(options.odometry or "", topics)
+
+        def merit(topic: str) -> tuple[bool, bool, int]:
+            """In a fleet's bag, a robot's topics share a namespace."""
+            is_own = topic.lstrip("/").split("/")[0] == laser.lstrip("/").split("/")[0]
+            return is_own, topic.endswith(_USUAL_ODOMETRIES), -len(topic)
+
+        best = max(topics, key=merit)
+        if len(topics) > 1:
+            journal.note(f"Of {', '.join(topics)}, poses come from {best}. Pick another with --odometry.")
+        return best
+
+    def _fixed_frames(self, journal: Journal) -> FrameTree:
+        """The tree as it first stands. The mount holds even for a scan that was recorded before it."""
+        frames = FrameTree()
+        for name in self._tf_topics:
+            first = None
+            for lap, nanoseconds, _, _, _, (parent, child, placement) in self._bag.arrivals(
+                name, TF, journal
+            ):
+                first = nanoseconds if first is None else first
+                if lap or nanoseconds > first + _SETTLING_NANOSECONDS:
+                    break
+                if frames.above(child) is None:
+                    frames.update(parent, child, placement, -math.inf)
+        return frames
+
+
+class _Robot:
+    """What has arrived so far about the robot's place and shape."""
+
+    def __init__(self, frames: FrameTree, topic: str | None, options: Options, journal: Journal) -> None:
+        self.frames = frames
+        self.odometry: tuple[str, Placement, float] | None = None
+        self._topic, self._options, self._journal = topic, options, journal
+
+    def locate(self, sensor: str, now: float) -> tuple[Pose | None, Mount | None]:
+        """The robot's pose, if it is fresh at the second `now`, and the sensor's mount on that frame."""
+        if self.odometry:
+            base, placement, received = self.odometry
+            mount = self._mount(base, sensor) or self._mount(self.frames.base_of(sensor), sensor)
+            self._journal.odometry = self._topic
+            return planar(placement) if abs(now - received) < STALE_SECONDS else None, mount
+        base = self.frames.base_of(sensor)
+        mount = self._mount(base, sensor)
+        # The topic may be silent, but then TF is another source whose poses would not join up with its own.
+        if self._topic or self._options.odometry == NO_ODOMETRY:
+            return None, mount
+        if self.frames.above(base) is None and self._options.mount:
+            base = self.frames.base_of("base_link")
+        if (edge := self.frames.above(base)) and abs(now - edge[2]) < STALE_SECONDS:
+            self._journal.odometry = f"TF, {edge[0]} to {base}"
+            return planar(edge[1]), mount
+        return None, mount
+
+    def _mount(self, base: str, sensor: str) -> Mount | None:
+        if base == sensor or self._options.mount or not (found := self.frames.mount(base, sensor)):
+            return None
+        mount, is_level = found
+        self._journal.mount = f"TF, {base} to {sensor}" + (", upside down" if mount.upside_down else "")
+        if not is_level:
+            self._journal.note(f"TF says that {sensor} is far from level, so it may see floors, not walls.")
+        return mount

@@ -1,0 +1,109 @@
+"""A bag's topics over all its files, decoded and put in the order they arrived."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from feeler.base.errors import FeelerError
+from feeler.formats.files import ZSTD_MAGIC
+from feeler.formats.log import Journal, Stream
+from feeler.formats.ros.bag import BagFile, Messages
+from feeler.formats.ros.chunks import unzstd
+from feeler.formats.ros.layouts import Fields
+from feeler.formats.ros.messages import LASER_SCAN, Decoder
+from feeler.sensors.clock import JITTER_SECONDS
+
+_MAX_MESSAGE_BYTES = 1 << 20
+_MESSAGES_UNPACKED_AT_ONCE = 64
+
+Arrival = tuple[int, int, int, int, str, Any]
+"""(lap of the recorder's clock, nanoseconds on it, file, place in the file, topic, decoded message)
+
+Arrivals of different topics sort into the order they came in, even if a script wrote the bag topic by topic.
+"""
+
+
+class Bag:
+    def __init__(self, open_file: Callable[[Path], BagFile], paths: Sequence[Path]) -> None:
+        # A shell lists part 10 before part 2.
+        self.files = sorted(map(open_file, paths), key=lambda file: file.start)
+        self.types = {topic.name: topic.type for file in self.files for topic in file.topics.values()}
+
+    def topics_for(self, decoder: Decoder) -> list[str]:
+        """The topics of a decoder's type. Of several, those without a message are left out."""
+        names = sorted(name for name, type_ in self.types.items() if type_ in decoder.types)
+        return [name for name in names if self._count(name)] if len(names) > 1 else names
+
+    def streams(self) -> list[Stream]:
+        seconds = sum(file.end - file.start for file in self.files) / 1e9
+        counts = {name: self._count(name) for name in sorted(self.types)}
+        rates = {name: (count - 1) / seconds for name, count in counts.items() if count > 2 and seconds > 0}
+        return [Stream(name, self.types[name], count, rates.get(name)) for name, count in counts.items()]
+
+    def note_damage(self, journal: Journal) -> None:
+        for file in self.files:
+            if file.damage:
+                journal.note(file.damage)
+
+    def arrivals(self, name: str, decoder: Decoder, journal: Journal) -> Iterator[Arrival]:
+        """One topic's messages. A scan that can't be decoded is None; other such messages are left out."""
+        lap, previous = 0, 0
+        for index, file in enumerate(self.files):
+            for messages, fields in self._batches(file, name, decoder, journal):
+                laps = lap + np.cumsum(np.diff(messages.received, prepend=previous) < -JITTER_SECONDS * 1e9)
+                lap, previous = laps[-1], messages.received[-1]
+                decoded, rows = decoder.decode(fields), fields.message
+                if decoder is LASER_SCAN:
+                    journal.share_read = (index + messages.share_read) / len(self.files)
+                    if fields.unsound:
+                        by_row, rows = dict(zip(rows.tolist(), decoded, strict=True)), np.arange(len(laps))
+                        decoded = [by_row.get(row) for row in range(len(laps))]
+                columns = (column[rows].tolist() for column in (laps, messages.received, messages.places))
+                lap_of, received, places = columns
+                yield from zip(lap_of, received, repeat(index), places, repeat(name), decoded, strict=False)
+
+    def _batches(
+        self, file: BagFile, name: str, decoder: Decoder, journal: Journal
+    ) -> Iterator[tuple[Messages, Fields]]:
+        topics = {
+            n: topic for n, topic in file.topics.items() if topic.name == name and topic.type in decoder.types
+        }
+        try:
+            for topic in topics.values():
+                decoder.layout.check(topic)
+        except FeelerError as error:
+            if decoder is LASER_SCAN:
+                raise FeelerError(f"{file.path}: {error}") from None
+            journal.note(f"{file.path}: {error} Going on without it.", name)
+            return
+        for packed in file.messages(list(topics), journal) if topics else ():
+            for messages in _unpacked(packed, topic.encoding):
+                fields = Fields(messages, decoder.layout, topic.encoding)
+                if fields.unsound:
+                    journal.note(
+                        f"{file.path}: skipping messages on {name} that are no sound {topic.type}.", name
+                    )
+                yield messages, fields
+
+    def _count(self, name: str) -> int:
+        return sum(
+            file.count(n) for file in self.files for n, topic in file.topics.items() if topic.name == name
+        )
+
+
+def _unpacked(messages: Messages, encoding: str) -> Iterator[Messages]:
+    """The same messages in batches that aren't empty, without ROS 2's compression of each message."""
+    data, starts, ends, received, places, share_read = messages
+    if not len(starts):
+        return
+    if encoding != "cdr" or not data.startswith(ZSTD_MAGIC, starts[0]):
+        yield messages
+        return
+    for first in range(0, len(starts), _MESSAGES_UNPACKED_AT_ONCE):
+        rows = slice(first, first + _MESSAGES_UNPACKED_AT_ONCE)
+        spans = zip(starts[rows].tolist(), ends[rows].tolist(), strict=True)
+        blobs = [unzstd(data[start:end], _MAX_MESSAGE_BYTES) for start, end in spans]
+        yield Messages.of(blobs, received[rows], places[rows], share_read)

@@ -1,0 +1,145 @@
+"""Tables as people save them: any separator, decimal commas, titles, blank rows and padding."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError
+from feeler.formats import files
+from feeler.formats.log import Journal
+from feeler.formats.numbers import parse_numbers
+
+# Commas come late because they may be decimal marks, and spaces last because they may be padding.
+_SEPARATORS = ("\t", ";", "|", ",", " ")
+_SAMPLE_ROWS = 50
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+
+IsHeader = Callable[[list[str]], bool]
+"""Says whether these column names, as `column_name` spells them, head the kind of table that is wanted."""
+
+Row = tuple[int, list[str]]
+"""A line number, from 1, and the cells on that line."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """How a table is laid out. Get one from `find_table` or `find_numbers`.
+
+    Attributes:
+        columns: The header's names in lower case, without padding; empty strings if there is no header.
+        rows_before: How many rows that aren't blank come before the data.
+    """
+
+    separator: str
+    columns: tuple[str, ...]
+    rows_before: int
+
+    def rows(
+        self,
+        path: Path,
+        journal: Journal | None = None,
+        shares: tuple[float, float] = (0, 1),
+    ) -> Iterator[Row]:
+        """The rows of data. Cells keep their padding, and a row may be shorter or longer than `columns`."""
+        try:
+            rows = _split(files.lines(path, journal, shares), self.separator)
+            for row in islice(rows, self.rows_before, None):
+                if row[1][0][-1:].isdigit() or not self._is_header(row[1]):
+                    yield row
+        except csv.Error as error:
+            raise FeelerError(f"{path} can't be read as a table: {error}.") from error
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Files that were joined end to end repeat their header."""
+        return column_name(cells[0]) == self.columns[0] and _names(cells) == self.columns
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", cell.strip().strip("\ufeff#").strip().lower())
+
+
+def find_table(head: bytes, is_header: IsHeader) -> Table | None:
+    """The table in a file that starts with `head`, if one of its first rows is the header wanted."""
+    for separator in _SEPARATORS:
+        for index, cells in enumerate(_sample(head, separator)):
+            if is_header(list(names := _names(cells))):
+                return Table(separator, names, index + 1)
+    return None
+
+
+def find_numbers(head: bytes) -> Table | None:
+    """The table of numbers in a file that starts with `head`, with whatever names stand right above it."""
+    for separator in _SEPARATORS:
+        sample = _sample(head, separator)
+        widths = [_count_numbers(cells) for cells in sample]
+        width, rows = Counter(widths).most_common(1)[0] if widths else (0, 0)
+        if width > 1 and 2 * rows > len(sample):
+            first = widths.index(width)
+            names = _names(sample[first - 1]) if first else ()
+            return Table(separator, names if len(names) == width else ("",) * width, first)
+    return None
+
+
+def number(cell: str) -> float:
+    """A cell's value, with a point or a comma as its decimal mark; NaN if blank. Raises ValueError."""
+    return float(cell.replace(",", ".").replace("\u2212", "-")) if cell.strip() else math.nan
+
+
+def numbers(cells: Sequence[str]) -> Array:
+    """`number` for many cells at once."""
+    try:
+        if len(values := parse_numbers(" ".join(cells).replace(",", "."))) == len(cells):
+            return values
+    except ValueError:
+        pass
+    return np.array([number(cell) for cell in cells])
+
+
+def may_be_grouped(cell: str) -> bool:
+    """Whether a cell's mark may separate thousands, as in 1,250."""
+    return _GROUPED.fullmatch(cell.strip()) is not None
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = (line.strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        if cells and (cells[0].strip() or "".join(cells).strip()):
+            yield reader.line_num, cells
+
+
+def _sample(head: bytes, separator: str) -> list[list[str]]:
+    lines = io.StringIO(head.decode("utf-8-sig", errors="replace"), newline=None)
+    try:
+        return [cells for _, cells in islice(_split(lines, separator), _SAMPLE_ROWS)]
+    except csv.Error:
+        return []
+
+
+def _names(cells: list[str]) -> tuple[str, ...]:
+    return tuple(column_name(cell) for cell in without_blank_end(cells))
+
+
+def _count_numbers(cells: list[str]) -> int:
+    """How many cells a row has, or 0 if one of them is not a number."""
+    try:
+        return len([number(cell) for cell in without_blank_end(cells)])
+    except ValueError:
+        return 0
+
+
+def without_blank_end(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return cells[:end]

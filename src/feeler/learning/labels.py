@@ -1,0 +1,198 @@
+"""Label files: which spans of which recordings are what."""
+
+import glob
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError
+from feeler.formats import files, tables
+
+MAX_ROWS = 1_000_000
+_RESERVED = "unknown"
+_BOUNDS = {"seconds": ("start", "end"), "frames": ("start_frame", "end_frame")}
+
+
+@dataclass(frozen=True)
+class Span:
+    """One row of a label file.
+
+    Attributes:
+        columns: Every cell of the row by its column's name in lower case, `group` included.
+        unit: "seconds" or "frames".
+        start, end: Half-open, in that unit. `end` is inf if the span runs to the recording's end.
+        line: In the label file, from 1.
+    """
+
+    label: str
+    columns: dict[str, str]
+    unit: str
+    start: float
+    end: float
+    line: int
+
+
+@dataclass(frozen=True)
+class LabelledRecording:
+    """A recording's files, to hand to `read`, and its spans in the label file's order."""
+
+    name: str
+    sources: tuple[Path, ...]
+    spans: list[Span]
+
+    def span_of(self, frames: Array, times: Array, timed: bool | None = None) -> Array:
+        """(n,) The index of the span that covers each of the recording's answers, or -1.
+
+        Args:
+            frames, times: (n,) Of all the answers, not of a chunk.
+            timed: `Recording.timed`. Without it, times that equal the frames are taken to be no times.
+        """
+        frames, times = np.asarray(frames), np.asarray(times)
+        if timed is None:
+            timed = len(frames) < 2 or not np.array_equal(frames[-3:], times[-3:])
+        if self._unit == "seconds" and not timed:
+            raise FeelerError(
+                f"{self.name} has no usable stamps, so its labels can't be in seconds. "
+                "Use start_frame and end_frame, or give --rate."
+            )
+        positions = times if self._unit == "seconds" else frames
+        starts, reaches, owners = self._reach
+        before = np.searchsorted(starts, positions, side="right") - 1
+        found = np.where((before >= 0) & (positions < reaches[before]), owners[before], -1)
+        if len(found) and found.max() < 0:
+            raise FeelerError(
+                f"The labels of {self.name} overlap none of its data: they span {self._unit} {starts[0]:.12g} "
+                f"to {reaches[-1]:.12g}, and the data {positions.min():.12g} to {positions.max():.12g}."
+            )
+        return found
+
+    @cached_property
+    def _unit(self) -> str:
+        return "seconds" if any(span.unit == "seconds" for span in self.spans) else "frames"
+
+    @cached_property
+    def _reach(self) -> tuple[Array, Array, Array]:
+        """Rising starts; the farthest end of the spans that have begun by each; and whose end that is."""
+        starts, ends = np.array([(span.start, span.end) for span in self.spans]).T
+        order = np.argsort(starts, kind="stable")
+        reaches = np.maximum.accumulate(ends[order])
+        return starts[order], reaches, order[np.searchsorted(reaches, reaches)]
+
+
+def read_labels(path: str | os.PathLike[str]) -> list[LabelledRecording]:
+    """The recordings that a label file names, in the order of their first rows."""
+    path = Path(path)
+    by_cell: dict[str, LabelledRecording] = {}
+    by_files: dict[frozenset[Path], LabelledRecording] = {}
+    spellings: dict[str, str] = {}
+    for line, columns in _rows(path):
+        try:
+            if (name := columns["path"]) not in by_cell:
+                sources = _sources(path.parent, name)
+                same_files = frozenset(source.resolve() for source in sources)
+                by_cell[name] = by_files.setdefault(same_files, LabelledRecording(name, sources, []))
+            recording = by_cell[name]
+            columns["label"] = _label(columns["label"], spellings)
+            columns["group"] = columns.get("group") or recording.name
+            recording.spans.append(Span(columns["label"], columns, *_bounds(columns), line))
+        except FeelerError as error:
+            raise FeelerError(f"{path}, line {line}: {error}") from None
+    if not by_files:
+        raise FeelerError(f"{path} has a header but no labels.")
+    for recording in by_files.values():
+        _check_spans_agree(path, recording.spans)
+    return list(by_files.values())
+
+
+def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    table = tables.find_table(files.head(path), lambda names: "path" in names and "label" in names)
+    if table is None:
+        raise FeelerError(f"{path} is not a label file: it needs a header with the columns path and label.")
+    names = table.columns
+    if repeated := [name for index, name in enumerate(names) if name and name in names[:index]]:
+        raise FeelerError(f"{path} has two columns named {repeated[0]}.")
+    for name in names:
+        if name.startswith(("start", "end_", "end(", "stop")) and not _has_bounds(names):
+            raise FeelerError(f"{path} has a column {name}: name spans start, end or start_frame, end_frame.")
+    rows = table.rows(path)
+    for line, cells in islice(rows, MAX_ROWS):
+        if len(cells) < len(names) or "".join(cells[len(names) :]).strip():
+            raise FeelerError(f"{path}, line {line}: {len(cells)} cells under a header of {len(names)}.")
+        yield line, {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name}
+    if next(rows, None):
+        raise FeelerError(f"{path} has more than {MAX_ROWS:,} rows, which is the limit.")
+
+
+def _has_bounds(names: tuple[str, ...]) -> bool:
+    return any(start in names and end in names for start, end in _BOUNDS.values())
+
+
+def _sources(folder: Path, cell: str) -> tuple[Path, ...]:
+    if not cell:
+        raise FeelerError("the path is blank.")
+    for spelling in (cell, cell.replace("\\", "/")):
+        if os.path.exists(folder / spelling):  # noqa: PTH110 (Path's raises on overlong names)
+            return (folder / spelling,)
+        if matches := glob.glob(spelling, root_dir=folder, recursive=True):  # noqa: PTH207 (may be absolute)
+            return tuple(sorted((folder / match for match in matches), key=files.natural_order))
+    raise FeelerError(f"there is no file {folder / cell}.")
+
+
+def _label(cell: str, spellings: dict[str, str]) -> str:
+    """A label as it was first spelled."""
+    label = " ".join(cell.split())
+    if not label:
+        raise FeelerError("the label is blank.")
+    if "\ufffd" in label:
+        raise FeelerError(f"the label {label!r} is not UTF-8 text. Save the file as UTF-8.")
+    if label.casefold() == _RESERVED:
+        raise FeelerError(f"{_RESERVED!r} is feeler's own answer when it can't tell. Rename or remove it.")
+    return spellings.setdefault(label.casefold(), label)
+
+
+def _bounds(columns: dict[str, str]) -> tuple[str, float, float]:
+    given = [unit for unit, names in _BOUNDS.items() if any(columns.get(name) for name in names)]
+    if not given:
+        return "frames", 0, math.inf
+    if len(given) > 1:
+        raise FeelerError("give either start and end, or start_frame and end_frame, not both.")
+    start, end = (_bound(name, columns.get(name, "")) for name in _BOUNDS[given[0]])
+    if start >= end:
+        raise FeelerError(f"the span starts at {start:.12g} and ends at {end:.12g}, so it holds nothing.")
+    return given[0], start, end
+
+
+def _bound(name: str, cell: str) -> float:
+    in_frames = name.endswith("frame")
+    try:
+        value = tables.number(cell)
+    except ValueError:
+        value = math.nan
+    if not value >= 0 or (in_frames and (value % 1 > 0 or tables.may_be_grouped(cell))):
+        wanted = "a whole number of frames, without separators" if in_frames else "a number of seconds"
+        raise FeelerError(f"{name} must be {wanted}, from 0 up; got {cell!r}.")
+    return value
+
+
+def _check_spans_agree(path: Path, spans: list[Span]) -> None:
+    lines_by_unit = {span.unit: span.line for span in spans if (span.start, span.end) != (0, math.inf)}
+    if len(lines_by_unit) > 1:
+        first, second = sorted(lines_by_unit.values())
+        raise FeelerError(
+            f"{path}, lines {first} and {second}: one recording has spans in seconds and frames."
+        )
+    farthest, *others = sorted(spans, key=lambda span: span.start)
+    for span in others:
+        if span.start < farthest.end and span.label != farthest.label:
+            raise FeelerError(
+                f"{path}, line {span.line}: {span.label!r} overlaps line {farthest.line}'s {farthest.label!r}."
+            )
+        if span.end > farthest.end:
+            farthest = span
