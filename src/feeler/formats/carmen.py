@@ -16,7 +16,7 @@ _MESSAGE = re.compile(
     rb"^(\xef\xbb\xbf)?[ \t]*((FLASER|ROBOTLASER1|ODOM)[ \t]+[-\d]|PARAM[ \t]+\w+[ \t])", re.M
 )
 _KIND = re.compile(r"\s*([A-Z][A-Z0-9_-]*)\s")
-# After the poses come two speeds, two safety distances and, in later versions, the turn axis.
+# The poses, two speeds and two safety distances. Later versions add remissions before and a turn axis after.
 _ROBOTLASER_TAILS = (10, 11)
 
 
@@ -38,7 +38,9 @@ def _robotlaser(values: Array) -> tuple[RawScan, Array]:
     """type, first angle, field of view, step, reach, accuracy, mode, count, ranges, remissions, poses."""
     _, first, view, step, reach, _, _, count = values[:8].tolist()
     beams = int(count)
-    tail = values[9 + beams + int(values[8 + beams]) :]
+    tail = values[8 + beams :]
+    if len(tail) != min(_ROBOTLASER_TAILS):
+        tail = tail[1 + int(tail[0]) :]
     if beams < 0 or len(tail) not in _ROBOTLASER_TAILS:
         raise ValueError
     # The step is printed with few digits, an error that adds up over the beams.
@@ -71,7 +73,7 @@ class CarmenLog(Log):
         # The laser's pose has the mount in it already, so a mount from the user goes with the robot's.
         pose_fields = slice(3, 6) if options.mount else slice(0, 3)
         for path, shares in files.with_shares(self.paths):
-            for number, line in enumerate(files.lines(path, journal, shares), 1):
+            for number, line in files.lines(path, journal, shares):
                 if not line.lstrip().startswith(laser):
                     continue
                 try:
@@ -84,7 +86,7 @@ class CarmenLog(Log):
         # Damage is told when the scans are read.
         unheard = Journal(lambda _: None)
         for path in self.paths:
-            yield from (match[1] for match in map(_KIND.match, files.lines(path, unheard)) if match)
+            yield from (match[1] for _, line in files.lines(path, unheard) if (match := _KIND.match(line)))
 
 
 def _scan(fields: str, parser: Callable[[Array], tuple[RawScan, Array]], pose_fields: slice) -> RawScan:

@@ -1,11 +1,12 @@
 """Opening files, packed or not, and reading their lines within limits."""
 
 import bz2
+import codecs
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -15,7 +16,10 @@ from feeler.formats.log import Journal
 
 MAX_LINE_CHARACTERS = 4_000_000
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_HEAD_BYTES = 1 << 18
+_BLOCK_BYTES = _HEAD_BYTES = 1 << 18
+
+Shares = tuple[float, float]
+"""The shares of a recording at which one of its files starts and ends."""
 
 
 class DamageError(FeelerError):
@@ -62,10 +66,12 @@ def is_packed(path: Path) -> bool:
         return not isinstance(content, io.BufferedReader)
 
 
-def blocks(path: Path) -> Iterator[bytes]:
-    """A file's content, up to any damage."""
+def blocks(path: Path, reached: Callable[[float], None] = lambda _: None) -> Iterator[bytes]:
+    """A file's content, up to any damage. `reached` hears what share of the file has been read."""
     with opened(path) as file, unpacked(file) as content:
-        while block := content.read1(_HEAD_BYTES):
+        size = max(path.stat().st_size, 1)
+        while block := content.read1(_BLOCK_BYTES):
+            reached(file.tell() / size)
             yield block
 
 
@@ -83,32 +89,45 @@ def head(path: Path) -> bytes:
     return bytes(start)
 
 
-def lines(path: Path, journal: Journal | None = None, shares: tuple[float, float] = (0, 1)) -> Iterator[str]:
-    """A text file's lines, each with its "\\n" unless the file stops short of one.
+def passages(
+    path: Path, journal: Journal | None = None, shares: Shares = (0, 1)
+) -> Iterator[tuple[int, str]]:
+    """A text file in runs of whole lines that end in "\\n", each with the number of its first line.
 
     With a `journal`, damage ends the file with a note, and the share read runs from one of `shares` to the
     other.
     """
-    count = 0
+
+    def reached(share: float) -> None:
+        if journal:
+            journal.share_read = shares[0] + share * (shares[1] - shares[0])
+
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), True)
+    number, rest = 1, ""
     try:
-        with opened(path) as file, unpacked(file) as content:
-            share_per_byte = (shares[1] - shares[0]) / max(path.stat().st_size, 1)
-            with io.TextIOWrapper(cast(IO[bytes], content), encoding="utf-8-sig", errors="replace") as text:
-                while line := text.readline(MAX_LINE_CHARACTERS + 1):
-                    count += 1
-                    if len(line) > MAX_LINE_CHARACTERS:
-                        raise FeelerError(f"{path}, line {count}: over {MAX_LINE_CHARACTERS:,} characters.")
-                    if journal and not count % 64:
-                        journal.share_read = shares[0] + file.tell() * share_per_byte
-                    yield line
+        for block in blocks(path, reached):
+            whole, newline, rest = (rest + decoder.decode(block)).rpartition("\n")
+            if len(rest) > MAX_LINE_CHARACTERS:
+                raise FeelerError(f"{path} has a line of over {MAX_LINE_CHARACTERS:,} characters, the limit.")
+            if newline:
+                yield number, whole + newline
+                number += whole.count("\n") + 1
     except DamageError as damage:
         if journal is None:
             raise
-        journal.note(f"{damage} Read its first {count:,} lines.")
+        journal.note(f"{damage} Read its first {number - 1:,} lines.")
+    else:
+        if rest := (rest + decoder.decode(b"", True)).rstrip("\n"):
+            yield number, rest + "\n"
 
 
-def with_shares(paths: Sequence[Path]) -> Iterator[tuple[Path, tuple[float, float]]]:
-    """Each path, with the shares of the whole at which it starts and ends."""
+def lines(path: Path, journal: Journal | None = None, shares: Shares = (0, 1)) -> Iterator[tuple[int, str]]:
+    """`passages`, a numbered line at a time, without line ends."""
+    for first, text in passages(path, journal, shares):
+        yield from enumerate(text[:-1].split("\n"), first)
+
+
+def with_shares(paths: Sequence[Path]) -> Iterator[tuple[Path, Shares]]:
     for index, path in enumerate(paths):
         yield path, (index / len(paths), (index + 1) / len(paths))
 

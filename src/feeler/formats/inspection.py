@@ -127,7 +127,7 @@ class _Tally:
         resolution = span / max(beams - 1, 1)
         gaps = self._gaps() if recording.timed else {}
         seconds_scanning = self._time - sum(step * count for step, count in gaps.items())
-        steps_scanning = recording.frames - 1 - sum(gaps.values())
+        steps_scanning = self.scans - 1 - sum(gaps.values())
         has_odometry = self._posed and options.odometry != NO_ODOMETRY
         return LaserSummary(
             name=recording.laser,

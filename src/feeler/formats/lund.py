@@ -34,7 +34,7 @@ def _holds(head: bytes) -> str | None:
 class LundLog(Log):
     def __init__(self, paths: Sequence[Path]) -> None:
         self._scan_files = [path for path in paths if _holds(files.head(path)) == "scans"]
-        beside = [path.with_name(path.name.replace("scans", "odom")) for path in self._scan_files]
+        beside = map(_beside, self._scan_files)
         self._odometry_files = [path for path in paths if path not in self._scan_files] or [
             path for path in beside if path.is_file() and _holds(files.head(path)) == "odometry"
         ]
@@ -45,7 +45,7 @@ class LundLog(Log):
 
     def streams(self, journal: Journal) -> list[Stream]:
         streams = super().streams(journal)
-        if stamps := [stamp for stamp, _ in self._poses(journal)]:
+        if stamps := [stamp for stamp, _ in _poses(self._odometry_files, journal)]:
             seconds = stamps[-1] - stamps[0]
             streams.append(
                 Stream("odom", "poses", len(stamps), (len(stamps) - 1) / seconds if seconds else None)
@@ -53,39 +53,46 @@ class LundLog(Log):
         return streams
 
     def scans(self, laser: str, options: Options, journal: Journal) -> Iterator[RawScan]:
-        poses = iter(()) if options.odometry == NO_ODOMETRY else self._poses(journal)
-        never: tuple[float, Pose | None] = (math.inf, None)
-        newest, coming = never, next(poses, never)
-        for scan in self._scans(journal):
-            # The two files don't say in which order their lines arrived, so their stamps have to.
-            while coming[0] <= scan.stamp:
-                newest, coming = coming, next(poses, never)
-                journal.odometry = self._odometry_files[0].name
-            yield scan._replace(pose=newest[1]) if abs(scan.stamp - newest[0]) < STALE_SECONDS else scan
-
-    def _scans(self, journal: Journal) -> Iterator[RawScan]:
         for path, shares in files.with_shares(self._scan_files):
-            for number, line in _records(files.lines(path, journal, shares)):
-                try:
-                    yield _scan(line)
-                except (ValueError, IndexError) as error:
-                    files.note_bad_line(journal, path, number, error)
-                    yield EMPTY_SCAN
-
-    def _poses(self, journal: Journal) -> Iterator[tuple[float, Pose]]:
-        # With a journal of its own, the odometry doesn't move the share read.
-        aside = Journal(journal.note)
-        for path in self._odometry_files:
-            for number, line in _records(files.lines(path, aside)):
-                try:
-                    yield _pose(line)
-                except ValueError as error:
-                    files.note_bad_line(journal, path, number, error)
+            own = [other for other in self._odometry_files if other == _beside(path)] or self._odometry_files
+            poses = _poses([] if options.odometry == NO_ODOMETRY else own, journal)
+            never: tuple[float, Pose | None] = (math.inf, None)
+            newest, coming = never, next(poses, never)
+            for scan in _scans(path, journal, shares):
+                # The two files don't say in which order their lines arrived, so their stamps have to.
+                while coming is not never and coming[0] <= scan.stamp:
+                    newest, coming = coming, next(poses, never)
+                    journal.odometry = own[0].name
+                yield scan._replace(pose=newest[1]) if abs(scan.stamp - newest[0]) < STALE_SECONDS else scan
 
 
-def _records(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """Numbered lines, without blank ones, titles and comments."""
-    return ((number, line) for number, line in enumerate(lines, 1) if line.lstrip()[:1].isdigit())
+def _beside(scans: Path) -> Path:
+    return scans.with_name(scans.name.replace("scans", "odom"))
+
+
+def _scans(path: Path, journal: Journal, shares: files.Shares) -> Iterator[RawScan]:
+    for number, line in _records(files.lines(path, journal, shares)):
+        try:
+            yield _scan(line)
+        except (ValueError, IndexError) as error:
+            files.note_bad_line(journal, path, number, error)
+            yield EMPTY_SCAN
+
+
+def _poses(paths: list[Path], journal: Journal) -> Iterator[tuple[float, Pose]]:
+    # With a journal of its own, the odometry doesn't move the share read.
+    aside = Journal(journal.note)
+    for path in paths:
+        for number, line in _records(files.lines(path, aside)):
+            try:
+                yield _pose(line)
+            except (ValueError, OverflowError) as error:
+                files.note_bad_line(journal, path, number, error)
+
+
+def _records(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """The lines without blank ones, titles and comments."""
+    return ((number, line) for number, line in lines if line.lstrip()[:1].isdigit())
 
 
 def _scan(line: str) -> RawScan:

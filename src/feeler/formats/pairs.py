@@ -21,7 +21,8 @@ _WORDS = {
     SCAN: {"scan", "sweep", "frame", "revolution", "rev", "seq"},
 }
 _NOT_VALUES = {"min", "max", "increment", "step", "index"}
-_BLOCK_ROWS = 8192
+# Enough for a few scans, to judge units and the order of beams by.
+_SAMPLE_ROWS = 8192
 
 
 def _roles(names: Sequence[str]) -> dict[int, int]:
@@ -63,17 +64,20 @@ class PairsLog(Log):
         for path, shares in files.with_shares(self.paths):
             yield from self._scans(path, journal, shares)
 
-    def _scans(self, path: Path, journal: Journal, shares: tuple[float, float]) -> Iterator[RawScan]:
+    def _scans(self, path: Path, journal: Journal, shares: files.Shares) -> Iterator[RawScan]:
         if not (found := _find(files.head(path))):
             raise FeelerError(f"{path} has changed since it was opened.")
         table, roles = found
         names = {role: table.columns[column] for role, column in roles.items()}
-        blocks = _blocks(path, table.rows(path, journal, shares), roles, journal)
-        if (first := next(blocks, None)) is None:
+        blocks = _blocks(path, table, roles, journal, shares)
+        first = np.empty((0, len(_WORDS)))
+        while len(first) < _SAMPLE_ROWS and (block := next(blocks, None)) is not None:
+            first = np.concatenate((first, block))
+        if not len(first):
             return
         angle = units.named(names[ANGLE], units.ANGLES) or units.of_angles(first[:, ANGLE])
-        if not names[ANGLE] and not _looks_like_bearings(first[:, ANGLE] * angle.factor):
-            raise FeelerError(f"{path} holds no laser scans: its first column doesn't sweep as angles do.")
+        if not names[ANGLE] and not _looks_like_scans(first[:, ANGLE] * angle.factor, first[:, RANGE]):
+            raise FeelerError(f"{path} holds no laser scans: its two columns are not angles and ranges.")
         try:
             length = units.named(names[RANGE], units.LENGTHS) or units.of_ranges(first[:, RANGE])
         except FeelerError as error:
@@ -91,31 +95,40 @@ class PairsLog(Log):
 
 
 def _blocks(
-    path: Path, rows: Iterator[tables.Row], roles: dict[int, int], journal: Journal
+    path: Path, table: tables.Table, roles: dict[int, int], journal: Journal, shares: files.Shares
 ) -> Iterator[Array]:
     """(n, 4) arrays with a column for each role, NaN where the table has none."""
-    while block := list(islice(rows, _BLOCK_ROWS)):
-        values = np.full((len(block), len(_WORDS)), math.nan)
+    width = len(table.columns)
+    for first, text in table.passages(path, journal, shares):
+        cells = table.plain_numbers(text)
+        if cells is not None and len(cells) == width * text.count("\n"):
+            values = cells.reshape(-1, width)[:, list(roles.values())]
+        else:
+            rows = _sound_rows(path, table.rows(path, [(first, text)]), roles, journal)
+            values = np.array(list(rows)).reshape(-1, len(roles))
+        block = np.full((len(values), len(_WORDS)), math.nan)
+        block[:, list(roles)] = values
+        yield block if (has_angle := np.isfinite(block[:, ANGLE])).all() else block[has_angle]
+
+
+def _sound_rows(
+    path: Path, rows: Iterator[tables.Row], roles: dict[int, int], journal: Journal
+) -> Iterator[list[float]]:
+    for line, cells in rows:
         try:
-            for role, column in roles.items():
-                values[:, role] = tables.numbers([cells[column] for _, cells in block])
-        except (ValueError, IndexError):
-            for row, (line, cells) in enumerate(block):
-                try:
-                    values[row, list(roles)] = [_value(role, cells[column]) for role, column in roles.items()]
-                except (ValueError, IndexError) as error:
-                    files.note_bad_line(journal, path, line, error)
-                    values[row] = math.nan
-        if len(values := values[np.isfinite(values[:, ANGLE])]):
-            yield values
+            yield [_value(role, cells[column]) for role, column in roles.items()]
+        except (ValueError, IndexError) as error:
+            files.note_bad_line(journal, path, line, error)
 
 
 def _value(role: int, cell: str) -> float:
     return units.moment(cell) if role == TIME else tables.number(cell)
 
 
-def _looks_like_bearings(angles: Array) -> bool:
-    """Whether these rad mostly advance one way in small steps, over a fan's width and within two turns."""
+def _looks_like_scans(angles: Array, ranges: Array) -> bool:
+    """Whether the rad sweep a fan in small steps, and no range is negative but a code for no return."""
+    if len(np.unique(ranges[ranges < 0])) > 2:
+        return False
     steps = np.diff(angles)
     steps = steps[np.abs(steps) < 0.2]
     is_steady = max((steps > 0).sum(), (steps < 0).sum()) > 0.7 * (len(angles) - 1)

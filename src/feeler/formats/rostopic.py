@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.formats import files, tables
 from feeler.formats.log import Journal, Log, Options
@@ -31,41 +32,57 @@ class RostopicLog(Log):
             table = tables.find_table(files.head(path), _is_header)
             if table is None:
                 raise FeelerError(f"{path} has changed since it was opened.")
-            columns = _Columns(path, table.columns)
-            for line, cells in table.rows(path, journal, shares):
-                try:
-                    yield columns.scan(cells)
-                except (ValueError, IndexError, ZeroDivisionError) as error:
-                    files.note_bad_line(journal, path, line, error)
-                    yield EMPTY_SCAN
+            columns = _Columns(path, table)
+            for first, text in table.passages(path, journal, shares):
+                for number, line in enumerate(text[:-1].split("\n"), first):
+                    try:
+                        yield from columns.scans(line)
+                    except (ValueError, IndexError, ZeroDivisionError) as error:
+                        files.note_bad_line(journal, path, number, error)
+                        yield EMPTY_SCAN
 
 
 class _Columns:
-    def __init__(self, path: Path, names: tuple[str, ...]) -> None:
+    def __init__(self, path: Path, table: tables.Table) -> None:
+        self._path, self._table, names = path, table, table.columns
         self._scalars = [names.index(name) for name in (*_GEOMETRY, *_LIMITS)]
         self._times = [names.index(name) if name in names else None for name in _TIMES]
         self._width = len(names)
         self._beams = sum(name.startswith("field.ranges") for name in names)
         self._has_intensities = "field.intensities0" in names
-        # A header made from an empty first scan has no column for the ranges, which follow the limits.
-        self._first = names.index("field.ranges0") if self._beams else max(self._scalars) + 1
-        if any(not name.startswith("field.ranges") for name in names[self._first :][: self._beams]):
-            raise FeelerError(f"{path}: the columns field.ranges0, 1, 2 and so on must stand side by side.")
+        # The ranges follow the limits, even if the header was made from an empty scan and names none.
+        self._first = max(self._scalars) + 1
+        expected = tuple(f"field.ranges{beam}" for beam in range(self._beams))
+        last_time = max(at or 0 for at in self._times)
+        if names[self._first : self._first + self._beams] != expected or last_time >= self._first:
+            raise FeelerError(f"{path} has its columns in another order than `rostopic echo -p` gives them.")
 
-    def scan(self, cells: list[str]) -> RawScan:
+    def scans(self, line: str) -> list[RawScan]:
+        """The scan on this line, or none if it is blank or a repeated header."""
+        *cells, rest = line.split(self._table.separator, self._first)
+        is_plain = len(cells) == self._first and '"' not in line
+        if is_plain and (values := self._table.plain_numbers(rest)) is not None:
+            return [self._scan(cells, values)]
+        return [
+            self._scan(cells, self._values(cells)) for _, cells in self._table.rows(self._path, [(1, line)])
+        ]
+
+    def _values(self, cells: list[str]) -> Array:
+        cells = cells if len(cells) == self._width else tables.without_blank_end(cells)
+        return tables.numbers(cells[self._first :])
+
+    def _scan(self, cells: list[str], values: Array) -> RawScan:
+        """`values` are the ranges, and then any intensities."""
         first, last, step, low, high = (tables.number(cells[index]) for index in self._scalars)
         stamp, received = (tables.number("" if at is None else cells[at]) / 1e9 for at in self._times)
-        beams = self._beams if len(cells) == self._width else self._count_beams(cells, (last - first) / step)
-        ranges = tables.numbers(cells[self._first : self._first + beams])
-        return RawScan(ranges, scan_angles(first, last, step, beams), stamp, received, low, high)
+        fits_header = len(values) == self._width - self._first
+        beams = self._beams if fits_header else self._count_beams(len(values), (last - first) / step)
+        return RawScan(values[:beams], scan_angles(first, last, step, beams), stamp, received, low, high)
 
-    def _count_beams(self, cells: list[str], steps: float) -> int:
+    def _count_beams(self, values: int, steps: float) -> int:
         """For a row that the header doesn't describe, as it was made from the first scan alone."""
-        values = len(tables.without_blank_end(cells)) - self._first
-        if values <= 0 or values == self._width - self._first:
-            return self._beams if values > 0 else 0
         for copies in (1 + self._has_intensities,) if self._beams else (1, 2):
             # A row that was cut short has fewer values than its own angles call for.
-            if values % copies == 0 and abs(values / copies - steps - 0.5) < 2:
+            if not values or (values % copies == 0 and abs(values / copies - steps - 0.5) < 2):
                 return values // copies
         raise ValueError

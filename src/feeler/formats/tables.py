@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -36,56 +36,81 @@ class Table:
 
     Attributes:
         columns: The header's names in lower case, without padding; empty strings if there is no header.
-        rows_before: How many rows that aren't blank come before the data.
+        lines_before: How many lines come before the data.
     """
 
     separator: str
     columns: tuple[str, ...]
-    rows_before: int
+    lines_before: int
 
-    def rows(
-        self,
-        path: Path,
-        journal: Journal | None = None,
-        shares: tuple[float, float] = (0, 1),
-    ) -> Iterator[Row]:
-        """The rows of data. Cells keep their padding, and a row may be shorter or longer than `columns`."""
+    def passages(
+        self, path: Path, journal: Journal | None = None, shares: files.Shares = (0, 1)
+    ) -> Iterator[tuple[int, str]]:
+        """`files.passages`, from the first line of data."""
+        for first, text in files.passages(path, journal, shares):
+            if first <= self.lines_before:
+                lines = text.split("\n")[self.lines_before + 1 - first :]
+                first, text = self.lines_before + 1, "\n".join(lines)
+            if text:
+                yield first, text
+
+    def rows(self, path: Path, passages: Iterable[tuple[int, str]]) -> Iterator[Row]:
+        """The rows in consecutive passages. Cells keep their padding, and rows may differ in length."""
+        passages = iter(passages)
+        first, text = next(passages, (1, ""))
+        texts = chain([text], (text for _, text in passages))
         try:
-            rows = _split(files.lines(path, journal, shares), self.separator)
-            for row in islice(rows, self.rows_before, None):
-                if row[1][0][-1:].isdigit() or not self._is_header(row[1]):
-                    yield row
+            for line, cells in _split(chain.from_iterable(map(io.StringIO, texts)), self.separator):
+                if not self._is_header(cells):
+                    yield first + line - 1, cells
         except csv.Error as error:
             raise FeelerError(f"{path} can't be read as a table: {error}.") from error
 
+    def plain_numbers(self, text: str) -> Array | None:
+        """The quick way through rows or a part of one: all their cells, or None unless each is a number."""
+        cells = text.count(self.separator) + max(text.count("\n"), 1)
+        try:
+            values = parse_numbers(text.replace(self.separator, " ").replace(",", "."))
+        except ValueError:
+            return None
+        return values if len(values) == cells else None
+
     def _is_header(self, cells: list[str]) -> bool:
         """Files that were joined end to end repeat their header."""
-        return column_name(cells[0]) == self.columns[0] and _names(cells) == self.columns
+        if cells[0][-1:].isdigit() or cells[0].strip(" \ufeff#")[:1].lower() != self.columns[0][:1]:
+            return False
+        return _names(cells) == self.columns
 
 
 def column_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.strip().strip("\ufeff#").strip().lower())
+    return "_".join(cell.strip().strip("\ufeff#").lower().split())
 
 
 def find_table(head: bytes, is_header: IsHeader) -> Table | None:
     """The table in a file that starts with `head`, if one of its first rows is the header wanted."""
-    for separator in _SEPARATORS:
-        for index, cells in enumerate(_sample(head, separator)):
+    for separator in _separators_in(head):
+        for line, cells in _sample(head, separator):
             if is_header(list(names := _names(cells))):
-                return Table(separator, names, index + 1)
+                return Table(separator, names, line)
     return None
 
 
 def find_numbers(head: bytes) -> Table | None:
     """The table of numbers in a file that starts with `head`, with whatever names stand right above it."""
-    for separator in _SEPARATORS:
+    for separator in _separators_in(head):
         sample = _sample(head, separator)
-        widths = [_count_numbers(cells) for cells in sample]
+        widths = [_count_numbers(cells) for _, cells in sample]
         width, rows = Counter(widths).most_common(1)[0] if widths else (0, 0)
         if width > 1 and 2 * rows > len(sample):
             first = widths.index(width)
-            names = _names(sample[first - 1]) if first else ()
-            return Table(separator, names if len(names) == width else ("",) * width, first)
+            lines = [line for line, _ in sample]
+            # A title stands apart from the numbers, and a header doesn't.
+            is_close = (
+                0 < first < len(lines) - 1
+                and lines[first + 1] - lines[first] >= lines[first] - lines[first - 1]
+            )
+            names = _names(sample[first - 1][1]) if is_close else ()
+            return Table(separator, names if len(names) == width else ("",) * width, lines[first] - 1)
     return None
 
 
@@ -109,6 +134,10 @@ def may_be_grouped(cell: str) -> bool:
     return _GROUPED.fullmatch(cell.strip()) is not None
 
 
+def _separators_in(head: bytes) -> list[str]:
+    return [separator for separator in _SEPARATORS if separator.encode() in head]
+
+
 def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
     if separator == " ":
         lines = (line.strip() for line in lines)
@@ -118,10 +147,10 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
             yield reader.line_num, cells
 
 
-def _sample(head: bytes, separator: str) -> list[list[str]]:
+def _sample(head: bytes, separator: str) -> list[Row]:
     lines = io.StringIO(head.decode("utf-8-sig", errors="replace"), newline=None)
     try:
-        return [cells for _, cells in islice(_split(lines, separator), _SAMPLE_ROWS)]
+        return list(islice(_split(lines, separator), _SAMPLE_ROWS))
     except csv.Error:
         return []
 

@@ -67,9 +67,10 @@ class LabelledRecording:
         before = np.searchsorted(starts, positions, side="right") - 1
         found = np.where((before >= 0) & (positions < reaches[before]), owners[before], -1)
         if len(found) and found.max() < 0:
+            labelled = f"{self._unit} {starts[0]:.12g} to {reaches[-1]:.12g}"
             raise FeelerError(
-                f"The labels of {self.name} overlap none of its data: they span {self._unit} {starts[0]:.12g} "
-                f"to {reaches[-1]:.12g}, and the data {positions.min():.12g} to {positions.max():.12g}."
+                f"The labels of {self.name} overlap none of its data: they span {labelled}, "
+                f"and the data {positions.min():.12g} to {positions.max():.12g}."
             )
         return found
 
@@ -121,7 +122,7 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     for name in names:
         if name.startswith(("start", "end_", "end(", "stop")) and not _has_bounds(names):
             raise FeelerError(f"{path} has a column {name}: name spans start, end or start_frame, end_frame.")
-    rows = table.rows(path)
+    rows = table.rows(path, table.passages(path))
     for line, cells in islice(rows, MAX_ROWS):
         if len(cells) < len(names) or "".join(cells[len(names) :]).strip():
             raise FeelerError(f"{path}, line {line}: {len(cells)} cells under a header of {len(names)}.")
@@ -192,7 +193,7 @@ def _check_spans_agree(path: Path, spans: list[Span]) -> None:
     for span in others:
         if span.start < farthest.end and span.label != farthest.label:
             raise FeelerError(
-                f"{path}, line {span.line}: {span.label!r} overlaps line {farthest.line}'s {farthest.label!r}."
+                f"{path}, line {span.line}: overlaps line {farthest.line}, whose label differs."
             )
         if span.end > farthest.end:
             farthest = span

@@ -19,6 +19,10 @@ class _Timeline:
         self._period = 0.0
         self._steps = self._stalls = self._stalls_in_a_row = 0
 
+    @property
+    def has_moved(self) -> bool:
+        return self._steps > self._stalls
+
     def advance(self, stamp: float) -> None:
         self.jumped = False
         step = stamp - self._previous
@@ -68,7 +72,8 @@ class Clock:
         self._stamps.advance(stamp)
         self._receipts.advance(received)
         if self._stamps.usable:
-            return self._follow(self._stamps)
+            # Until the stamps have moved once, nothing says that they ever will.
+            return self._follow(self._stamps if self._stamps.has_moved else self._receipts)
         if self._receipts.usable:
             self._fall_back("receive time", "using the log's receive times.")
             return self._follow(self._receipts)

@@ -79,6 +79,8 @@ class LaserInput:
         stamp = math.nan if time is None else arguments.number("time", time)
         return self.clean([RawScan(ranges, self._pushed_angles, stamp, pose=pose)])
 
+    # Damaged logs hold absurd numbers, which become no return and need no comment from NumPy.
+    @np.errstate(over="ignore", invalid="ignore")
     def clean(self, scans: Iterable[RawScan]) -> Scans:
         """Clean the next scans. Empty ones are counted and left out."""
         frames, times, restarts, poses, offsets = [], [], [], [], [0]

@@ -41,6 +41,7 @@ class Content(NamedTuple):
 class ChunkedFile(BagFile):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        self._size = self._plain.stat().st_size
         self._chunks: list[Chunk] = []
         self._kept: dict[int, Content] = {}
 
@@ -73,7 +74,8 @@ class ChunkedFile(BagFile):
         if chunk.position not in self._kept:
             if len(self._kept) == _CHUNKS_KEPT:
                 del self._kept[next(iter(self._kept))]
-            file.seek(chunk.position)
+            # A damaged index may point anywhere; at the file's end there is no chunk to be found.
+            file.seek(min(chunk.position, self._size))
             self._kept[chunk.position] = self._read_chunk(file, chunk)
         return self._kept[chunk.position]
 

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from feeler.base.errors import FeelerError
 from feeler.formats.log import Journal
 from feeler.formats.ros.bag import BagFile, Messages, Topic, type_name
 
-_BATCH_BYTES = 1 << 20
+_BATCH_ROWS = 512
 _TYPES = "typeof(timestamp) = 'integer' AND typeof(data) = 'blob'"
 
 
@@ -73,21 +74,23 @@ class Db3File(BagFile):
         query = (
             f"SELECT id, timestamp, data FROM messages WHERE topic_id IN ({wanted}) AND {_TYPES} ORDER BY id"
         )
-        rows, size, latest = [], 0, self.start
+        latest, is_damaged = self.start, False
         with self._connected() as database:
-            try:
-                for row in database.execute(query):
-                    rows.append(row)
-                    size += len(row[2]) + 64
-                    if size > _BATCH_BYTES:
-                        yield self._batch(rows)
-                        rows, size, latest = [], 0, row[1]
-            except sqlite3.DatabaseError:
-                seconds = ((rows[-1][1] if rows else latest) - self.start) / 1e9
-                message = f"{self.path} is cut short or damaged: read its first {seconds:.1f} s only."
-                journal.note(message, str(self.path))
-        if rows:
-            yield self._batch(rows)
+            # Made lazily, so that damage in the first row is caught like any other.
+            remaining = chain.from_iterable(map(database.execute, [query]))
+            while not is_damaged:
+                rows: list[tuple[int, int, bytes]] = []
+                try:
+                    rows.extend(islice(remaining, _BATCH_ROWS))
+                except sqlite3.DatabaseError:
+                    is_damaged = True
+                if rows:
+                    latest = rows[-1][1]
+                    yield self._batch(rows)
+                elif not is_damaged:
+                    return
+        seconds = (latest - self.start) / 1e9
+        journal.note(f"{self.path} is cut short or damaged: read its first {seconds:.1f} s.", str(self.path))
 
     def _batch(self, rows: list[tuple[int, int, bytes]]) -> Messages:
         places, received, blobs = zip(*rows, strict=True)

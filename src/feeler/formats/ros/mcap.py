@@ -34,7 +34,6 @@ class McapFile(ChunkedFile):
         super().__init__(path)
         self._schemas: dict[int, tuple[str, str]] = {}
         self._run_sizes: dict[int, int] = {}
-        self._size = self._plain.stat().st_size
         with files.opened(self._plain) as file:
             if (version := file.read(8)[5:6]) not in (b"0", b""):
                 raise FeelerError(f"{path} is MCAP of version {repr(version)[1:]}, and feeler reads '0'.")
