@@ -255,6 +255,18 @@ def test_the_mount_is_found_from_a_frame_on_another_branch(tmp_path):
     np.testing.assert_allclose(scans_in(bag.write(tmp_path)).poses, [[0.2, 0, 0]], atol=1e-9)
 
 
+def test_topics_without_messages_are_passed_over(tmp_path):
+    bag = BagBuilder("db3")
+    bag.odometry(0, (9, 9, 0))
+    bag.scan(0, WALLS, topic="/silent")
+    bag.tf(0, ("odom", "laser", 3, 0, 0))
+    bag.scan(0.1, WALLS)
+    path = only_file(bag.write(tmp_path))
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("DELETE FROM messages WHERE id <= 2")
+    assert scans_in(path).poses.tolist() == [[3, 0, 0]]
+
+
 def test_a_tilted_laser_is_told_of(tmp_path):
     bag = BagBuilder("mcap")
     bag.tf(0, ("base_link", "laser", 0, 0, 0, math.pi / 2), topic="/tf_static")

@@ -46,6 +46,11 @@ def test_a_label_file_means_the_same_however_it_was_saved(labels, text):
     assert summary(labels(text)) == summary(labels(CLEAN))
 
 
+def test_spellings_that_look_alike_are_one_label(labels):
+    found = labels("path,label\na.log,Caf\u00e9 one\nb.log,cafe\u0301  ONE.\n")
+    assert [recording.spans[0].label for recording in found] == ["Caf\u00e9 one"] * 2
+
+
 def test_a_path_may_be_absolute_a_glob_or_a_folder(labels, tmp_path):
     cells = ["a.log", tmp_path / "a.log", "parts/*.db3", "parts", "run [1].log"]
     found = labels("path,label\n" + "".join(f"{cell},room\n" for cell in cells))
@@ -113,6 +118,8 @@ def test_a_bad_row_is_refused_with_its_line(labels, row, cause):
         ("", "not a label file"),
         ("file,class\na.log,room\n", "columns path and label"),
         ("path,label\n", "no labels"),
+        ("path,label\na.log,corridor\nb.log,corr", "line 3: 'corr' looks cut short"),
+        (b"path,label\na.log,k\xf6k\n", "Save the file as UTF-8"),
         ("path,label,Label\na.log,x,y\n", "two columns named label"),
         ("path,label,start_time,end_time\na.log,x,0,1\n", "column start_time"),
         ("path;label;start_frame;end_frame\na.log;x;0;1.000\n", "without separators"),

@@ -59,6 +59,16 @@ def test_rostopic_rows_may_be_longer_or_shorter_than_the_header(tmp_path, length
     np.testing.assert_allclose(found.ranges, np.concatenate(scans), rtol=1e-6)
 
 
+def test_rostopic_columns_are_found_by_name(tmp_path):
+    lines = [",".join(["note", *reversed(line.split(","))]) for line in rostopic_text(RANGES).splitlines()]
+    assert_same(scans_in(saved(tmp_path, "\n".join(lines))), scans_in(RANGES, angles=FRONT, rate=4))
+
+
+def test_millimetres_with_separators_between_thousands_are_refused(tmp_path):
+    with pytest.raises(FeelerError, match="separators between thousands"):
+        read(saved(tmp_path, "angle;range_mm\n" + "".join(f"{angle};2,250\n" for angle in range(180))))
+
+
 def test_a_cut_last_row_is_skipped_with_a_warning(tmp_path):
     with pytest.warns(FeelerWarning, match="line 7 is cut short"):
         assert len(scans_in(saved(tmp_path, rostopic_text(RANGES)[:-1000]))) == 5
@@ -115,6 +125,7 @@ def test_a_column_that_numbers_the_scans_is_followed(tmp_path):
     [
         ("time", lambda t: t),
         ("time", lambda t: t * 1e3),
+        ("time", lambda t: 45_000 + t / 86_400),
         ("t (us)", lambda t: t * 1e6),
         ("timestamp", lambda t: round((1.7e9 + t) * 1e3)),
         ("stamp", lambda t: round((1.7e9 + t) * 1e3) * 10**6),

@@ -21,7 +21,7 @@ _ROBOTLASER_TAILS = (10, 11)
 
 
 def recognises(head: bytes) -> bool:
-    return _MESSAGE.search(head) is not None
+    return _MESSAGE.search(head.replace(b"\r", b"\n")) is not None
 
 
 def _flaser(values: Array) -> tuple[RawScan, Array]:

@@ -79,7 +79,7 @@ class PairsLog(Log):
         if not names[ANGLE] and not _looks_like_scans(first[:, ANGLE] * angle.factor, first[:, RANGE]):
             raise FeelerError(f"{path} holds no laser scans: its two columns are not angles and ranges.")
         try:
-            length = units.named(names[RANGE], units.LENGTHS) or units.of_ranges(first[:, RANGE])
+            length = units.of_ranges(names[RANGE], first[:, RANGE])
         except FeelerError as error:
             raise FeelerError(f"{path}: {error}") from None
         journal.units = f"{angle.symbol}, {length.symbol}"

@@ -110,7 +110,8 @@ def find_numbers(head: bytes) -> Table | None:
                 and lines[first + 1] - lines[first] >= lines[first] - lines[first - 1]
             )
             names = _names(sample[first - 1][1]) if is_close else ()
-            return Table(separator, names if len(names) == width else ("",) * width, lines[first] - 1)
+            is_header = len(names) == width and not _count_numbers([names[-1]])
+            return Table(separator, names if is_header else ("",) * width, lines[first] - 1)
     return None
 
 

@@ -48,8 +48,12 @@ def of_angles(angles: Array) -> Unit:
     return DEGREES if np.ptp(angles) > 2 * math.tau or np.abs(angles).max() > 3 * math.pi else RAD
 
 
-def of_ranges(ranges: Array) -> Unit:
+def of_ranges(name: str, ranges: Array) -> Unit:
     """Indoors, a typical range is under 30 m and over 500 mm. In between it may well be centimetres."""
+    if unit := named(name, LENGTHS):
+        if unit is MILLIMETRES and ((ranges > 1) & (ranges < 20) & (ranges != ranges.round())).mean() > 0.1:
+            raise FeelerError(f"{name} has values like 1.234. Remove any separators between thousands.")
+        return unit
     returns = ranges[np.isfinite(ranges) & (ranges > 0)]
     nearer, typical, farther = np.percentile(returns, [10, 50, 90]) if len(returns) else (0, 0, 0)
     if typical < 30 or nearer < 10:
@@ -66,6 +70,9 @@ def of_times(first: float, period: float) -> Unit:
     for unit in TIMES:
         if 1e9 <= first * unit.factor < 4e9:
             return unit
+    # A spreadsheet counts the days since 1900.
+    if 36_000 < first < 73_000 and 0 < period < 1e-3:
+        return Unit("days", 86_400.0, "")
     return next((unit for unit in TIMES if not period * unit.factor >= 10), TIMES[0])
 
 

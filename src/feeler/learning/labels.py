@@ -3,9 +3,11 @@
 import glob
 import math
 import os
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -92,7 +94,7 @@ def read_labels(path: str | os.PathLike[str]) -> list[LabelledRecording]:
     path = Path(path)
     by_cell: dict[str, LabelledRecording] = {}
     by_files: dict[frozenset[Path], LabelledRecording] = {}
-    spellings: dict[str, str] = {}
+    read_label = lru_cache(partial(_label, spellings={}))
     for line, columns in _rows(path):
         try:
             if (name := columns["path"]) not in by_cell:
@@ -100,13 +102,14 @@ def read_labels(path: str | os.PathLike[str]) -> list[LabelledRecording]:
                 same_files = frozenset(source.resolve() for source in sources)
                 by_cell[name] = by_files.setdefault(same_files, LabelledRecording(name, sources, []))
             recording = by_cell[name]
-            columns["label"] = _label(columns["label"], spellings)
+            columns["label"] = read_label(columns["label"])
             columns["group"] = columns.get("group") or recording.name
             recording.spans.append(Span(columns["label"], columns, *_bounds(columns), line))
         except FeelerError as error:
             raise FeelerError(f"{path}, line {line}: {error}") from None
     if not by_files:
         raise FeelerError(f"{path} has a header but no labels.")
+    _check_last_label(path, recording.spans[-1], (span for each in by_files.values() for span in each.spans))
     for recording in by_files.values():
         _check_spans_agree(path, recording.spans)
     return list(by_files.values())
@@ -148,14 +151,26 @@ def _sources(folder: Path, cell: str) -> tuple[Path, ...]:
 
 def _label(cell: str, spellings: dict[str, str]) -> str:
     """A label as it was first spelled."""
-    label = " ".join(cell.split())
-    if not label:
+    label = unicodedata.normalize("NFC", " ".join(cell.split()))
+    key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+    if not key:
         raise FeelerError("the label is blank.")
-    if "\ufffd" in label:
-        raise FeelerError(f"the label {label!r} is not UTF-8 text. Save the file as UTF-8.")
-    if label.casefold() == _RESERVED:
+    if re.search("[\x00-\x1f\ufffd]", label):
+        raise FeelerError(f"the label {label!r} is not plain UTF-8 text. Save the file as UTF-8.")
+    if key == _RESERVED:
         raise FeelerError(f"{_RESERVED!r} is feeler's own answer when it can't tell. Rename or remove it.")
-    return spellings.setdefault(label.casefold(), label)
+    return spellings.setdefault(key, label.rstrip("."))
+
+
+def _check_last_label(path: Path, last: Span, spans: Iterable[Span]) -> None:
+    """Refuse a file that stops in the middle of a label that its other rows spell out."""
+    others = {span.label for span in spans if span is not last}
+    if last.label not in others and any(label.startswith(last.label) for label in others):
+        *_, end = files.blocks(path)
+        if end.endswith(last.label.encode()):
+            raise FeelerError(
+                f"{path}, line {last.line}: {last.label!r} looks cut short. If not, end the line."
+            )
 
 
 def _bounds(columns: dict[str, str]) -> tuple[str, float, float]:

@@ -79,10 +79,13 @@ class LaserInput:
         stamp = math.nan if time is None else arguments.number("time", time)
         return self.clean([RawScan(ranges, self._pushed_angles, stamp, pose=pose)])
 
-    # Damaged logs hold absurd numbers, which become no return and need no comment from NumPy.
-    @np.errstate(over="ignore", invalid="ignore")
     def clean(self, scans: Iterable[RawScan]) -> Scans:
         """Clean the next scans. Empty ones are counted and left out."""
+        # Damaged logs hold absurd numbers, which become no return and need no comment from NumPy.
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self._clean(scans)
+
+    def _clean(self, scans: Iterable[RawScan]) -> Scans:
         frames, times, restarts, poses, offsets = [], [], [], [], [0]
         angles, ranges = [_NO_BEAMS], [_NO_BEAMS]
         for scan in scans:

@@ -69,6 +69,12 @@ class BagFile(ABC):
         if files.is_packed(path):
             self._unpack()
 
+    def numbers(self, name: str) -> list[int]:
+        return [number for number, topic in self.topics.items() if topic.name == name]
+
+    def has_messages(self, numbers: list[int]) -> bool:
+        return any(map(self.count, numbers))
+
     @abstractmethod
     def count(self, number: int) -> int:
         """How many messages the topic with this number has."""

@@ -58,6 +58,13 @@ class Db3File(BagFile):
             self.start = self.end = int(database.execute(query.format("ASC")).fetchone()[1])
             self._last_id, self.end = map(int, database.execute(query.format("DESC")).fetchone())
 
+    def has_messages(self, numbers: list[int]) -> bool:
+        # Counting would take a pass through the whole file.
+        query = "SELECT 1 FROM messages WHERE topic_id = ? LIMIT 1"
+        with self._connected() as database, suppress(sqlite3.DatabaseError):
+            return any(database.execute(query, [number]).fetchone() for number in numbers)
+        return True
+
     def count(self, number: int) -> int:
         return self._counts.get(number, 0)
 

@@ -33,9 +33,9 @@ class Bag:
         self.types = {topic.name: topic.type for file in self.files for topic in file.topics.values()}
 
     def topics_for(self, decoder: Decoder) -> list[str]:
-        """The topics of a decoder's type. Of several, those without a message are left out."""
+        """The topics of a decoder's type that have any message."""
         names = sorted(name for name, type_ in self.types.items() if type_ in decoder.types)
-        return [name for name in names if self._count(name)] if len(names) > 1 else names
+        return [name for name in names if any(file.has_messages(file.numbers(name)) for file in self.files)]
 
     def streams(self) -> list[Stream]:
         seconds = sum(file.end - file.start for file in self.files) / 1e9
@@ -55,7 +55,10 @@ class Bag:
             for messages, fields in self._batches(file, name, decoder, journal):
                 laps = lap + np.cumsum(np.diff(messages.received, prepend=previous) < -JITTER_SECONDS * 1e9)
                 lap, previous = laps[-1], messages.received[-1]
-                decoded, rows = decoder.decode(fields), fields.message
+                try:
+                    decoded, rows = decoder.decode(fields), fields.message
+                except FeelerError as error:
+                    raise FeelerError(f"{file.path}, {name}: {error}") from None
                 if decoder is LASER_SCAN:
                     journal.share_read = (index + messages.share_read) / len(self.files)
                     if fields.unsound:
@@ -89,9 +92,7 @@ class Bag:
                 yield messages, fields
 
     def _count(self, name: str) -> int:
-        return sum(
-            file.count(n) for file in self.files for n, topic in file.topics.items() if topic.name == name
-        )
+        return sum(file.count(number) for file in self.files for number in file.numbers(name))
 
 
 def _unpacked(messages: Messages, encoding: str) -> Iterator[Messages]:
