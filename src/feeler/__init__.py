@@ -1,1 +1,68 @@
 """Tells a robot what is around it, without a camera."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from feeler.base.errors import FeelerError, FeelerWarning
+    from feeler.formats.inspection import inspect
+    from feeler.formats.reading import read
+    from feeler.formats.recording import Recording
+    from feeler.learning.evaluation import evaluate
+    from feeler.learning.scores import Scores
+    from feeler.learning.training import train
+    from feeler.recognizer.recognizer import Recognizer, load
+    from feeler.recognizer.stream import Stream
+    from feeler.report.floor_plan import FloorPlan
+    from feeler.report.mapping import floor_plan
+    from feeler.sensors.answer import Answer, Landmark
+    from feeler.tasks.catalog import simulate
+
+__all__ = [
+    "Answer",
+    "FeelerError",
+    "FeelerWarning",
+    "FloorPlan",
+    "Landmark",
+    "Recognizer",
+    "Recording",
+    "Scores",
+    "Stream",
+    "evaluate",
+    "floor_plan",
+    "inspect",
+    "load",
+    "read",
+    "simulate",
+    "train",
+]
+
+# Imported on first use, so that `feeler --help` doesn't wait for NumPy and Numba.
+_HOMES = {
+    "Answer": "sensors.answer",
+    "FeelerError": "base.errors",
+    "FeelerWarning": "base.errors",
+    "FloorPlan": "report.floor_plan",
+    "Landmark": "sensors.answer",
+    "Recognizer": "recognizer.recognizer",
+    "Recording": "formats.recording",
+    "Scores": "learning.scores",
+    "Stream": "recognizer.stream",
+    "evaluate": "learning.evaluation",
+    "floor_plan": "report.mapping",
+    "inspect": "formats.inspection",
+    "load": "recognizer.recognizer",
+    "read": "formats.reading",
+    "simulate": "tasks.catalog",
+    "train": "learning.training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'feeler' has no attribute {name!r}")
+    return getattr(import_module(f"feeler.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

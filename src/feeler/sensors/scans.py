@@ -1,6 +1,6 @@
 """Clean scans of a 2D laser, as every laser task takes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,6 +45,9 @@ class Scans:
         span = slice(offsets[0], offsets[-1])
         per_scan = self.frames[rows], self.times[rows], self.restarts[rows], self.poses[rows]
         return Scans(*per_scan, offsets - offsets[0], self.angles[span], self.ranges[span])
+
+    def with_ranges(self, ranges: Array) -> "Scans":
+        return replace(self, ranges=ranges)
 
     def returns(self) -> Array:
         """(n,) How many beams of each scan hit something."""

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from feeler.base import progress
+from feeler.features.local_map import FAR_PIXELS, NEAR_PIXELS
 from feeler.learning.bundled.examples import Examples, from_building
 from feeler.learning.bundled.lessons import Teacher
 from feeler.learning.bundled.network import MapNetwork
@@ -36,7 +37,7 @@ def train_network(buildings: int, seed: int, device: str) -> MapNetwork:
         seeds = [(seed, 0, index) for index in range(first, min(buildings, first + _BUILDINGS_PER_ROUND))]
         parts: list[Examples] = list(on_all_cores(from_building, seeds))
         examples = [torch.from_numpy(np.concatenate(arrays)).to(device) for arrays in zip(*parts, strict=True)]
-        for step, rows in enumerate(_batches(len(examples[0]), len(seeds) * _STEPS_PER_BUILDING)):
+        for step, rows in enumerate(batches(len(examples[0]), len(seeds) * _STEPS_PER_BUILDING, _BATCH)):
             near, far, targets = (array[rows.to(device)] for array in examples)
             teacher.teach(near, far, targets, symmetry=step % 8)
             progress.report(activity, (first + step / _STEPS_PER_BUILDING) / buildings)
@@ -44,9 +45,15 @@ def train_network(buildings: int, seed: int, device: str) -> MapNetwork:
     return network.cpu().eval()
 
 
-def _batches(examples: int, steps: int) -> torch.Tensor:
-    passes = [torch.randperm(examples) for _ in range(steps * _BATCH // examples + 1)]
-    return torch.cat(passes)[: steps * _BATCH].view(steps, _BATCH)
+def export(network: MapNetwork) -> bytes:
+    views = {"near": torch.zeros(2, 3, NEAR_PIXELS, NEAR_PIXELS), "far": torch.zeros(2, 3, FAR_PIXELS, FAR_PIXELS)}
+    return to_onnx(network, views, ["layers", "description"])
+
+
+def batches(examples: int, steps: int, size: int) -> torch.Tensor:
+    """(steps, size) Row numbers, from shuffled passes over the examples."""
+    passes = [torch.randperm(examples) for _ in range(steps * size // examples + 1)]
+    return torch.cat(passes)[: steps * size].view(steps, size)
 
 
 def to_onnx(network: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str]) -> bytes:

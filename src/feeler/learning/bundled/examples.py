@@ -38,9 +38,9 @@ def random_drive(building: Building, rng: Generator, scans: int) -> Drive:
         rng,
         scans,
         step=rng.choice([0.21, 0.3, 0.45, rng.uniform(0.5, 1.1)]) if has_odometry else rng.uniform(0.1, 0.25),
-        speed=rng.uniform(0.2, 1.0),
+        period=rng.uniform(0.3, 1.5),
         drift=rng.choice([0.005, 0.03, 0.07]) if has_odometry else np.nan,
-        people=rng.choice([0, 2, 5, 14]),
+        people=rng.choice([0, 1, 3, 10]),
         mount_yaw=rng.uniform(-np.pi, np.pi) * (rng.random() < 0.08),
     )
 
@@ -88,7 +88,7 @@ def _targets(building: Building, centres: Array) -> Array:
     offset = into_frame(frames, building.middles(openings)[nearest]) - _CELL_CENTRES
     distance = np.hypot(offset[..., 0], offset[..., 1])
     labels = np.array([opening.label for opening in openings])
-    for layer, label in enumerate(("door", "recess"), layers.OPENING.start):
+    for layer, label in enumerate(layers.OPENINGS, layers.OPENING.start):
         right, unsure = (labels == label)[nearest], (labels == "unsure")[nearest]
         targets[:, layer] = np.where(right & (distance < 0.3), 1, IGNORED * ((right | unsure) & (distance < 0.5)))
     targets[:, layers.OFFSET] = np.moveaxis(offset, -1, 1)

@@ -47,7 +47,7 @@ def loss(output: Tensor, near: Tensor, targets: Tensor) -> Tensor:
     opening = targets[:, layers.OPENING]
     seen = torch.maximum(hit, free)[:, None]
     losses = functional.binary_cross_entropy_with_logits(output[:, layers.OPENING], opening, reduction="none")
-    emphasis = output.new_tensor([12.0, 5.0])[:, None, None]
+    emphasis = output.new_tensor([12.0, 8.0])[:, None, None]
     total += (losses * (opening >= 0) * (0.2 + 0.8 * seen) * emphasis).sum() / (seen.sum() + 1)
 
     shape = slice(layers.OFFSET.start, layers.WIDTH + 1)

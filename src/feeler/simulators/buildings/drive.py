@@ -40,15 +40,15 @@ def drive(
     rng: Generator,
     scans: int,
     step: float = 0.1,
-    speed: float = 0.5,
+    period: float = 0.2,
     drift: float = 0.03,
     people: int = 2,
     mount_yaw: float = 0.0,
 ) -> Drive:
-    """Drive `step` metres a scan at `speed` m/s. `drift` is the odometry's relative error; NaN for none."""
+    """Drive `step` metres a scan, `period` seconds apart. `drift` is the odometry's relative error; NaN for none."""
     path = routes.route(building, max(scans * step, 8.0), rng)
     poses = routes.paced(path, np.arange(scans) * step) + np.array([0, 0, mount_yaw])
-    times = np.arange(scans) * step / speed
+    times = np.arange(scans) * period
     legs = routes.people(building, path, poses, times, people, rng)
     ranges, owners = laser.measure(building, poses, legs, rng)
     return Drive(building, times, poses, _odometry(poses, drift, rng), laser.angles(), ranges, owners, legs)

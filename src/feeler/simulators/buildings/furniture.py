@@ -1,5 +1,6 @@
 """Furniture as a laser near the floor meets it: solids, panels and legs."""
 
+import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -49,8 +50,8 @@ def chair(rng: Generator) -> Piece:
     piece = Piece(rng.uniform(0.4, 0.55), rng.uniform(0.4, 0.55))
     if rng.random() < 0.55:
         return piece.with_legs(rng.uniform(0.01, 0.025), 0.03)
-    if rng.random() < 0.3:  # the beam is at the height of the seat
-        return _solid(piece.width, piece.depth * rng.choice([0.15, 1.0]))
+    if rng.random() < 0.4:  # the beam is at the height of the seat, or above it
+        return _solid(piece.width, piece.depth) if rng.random() < 0.3 else curved_back(rng)
     piece.discs.append((0.0, 0.0, rng.uniform(0.025, 0.05)))
     return piece
 
@@ -116,14 +117,37 @@ def heap(rng: Generator) -> Piece:
     return piece
 
 
+def curved_back(rng: Generator) -> Piece:
+    """The back of a seat, or a coat over it."""
+    piece, sag = Piece(rng.uniform(0.2, 0.6), 0.45), rng.uniform(0, 0.15)
+    points = [(piece.width * (i / 4 - 0.5), sag * (i / 2 - 1) ** 2 - 0.2) for i in range(5)]
+    piece.segments += [(*start, *end) for start, end in itertools.pairwise(points)]
+    piece.discs += [(rng.uniform(-0.25, 0.25), rng.uniform(0, 0.2), 0.012) for _ in range(rng.integers(4))]
+    return piece
+
+
+def stand(rng: Generator) -> Piece:
+    """Posts, pipes, wheels and small boxes, which are about as thick as legs."""
+    piece = Piece(rng.uniform(0.2, 0.7), rng.uniform(0.2, 0.6))
+    for _ in range(rng.integers(1, 4)):
+        x, y = rng.uniform(-0.4, 0.4) * piece.width, rng.uniform(-0.4, 0.4) * piece.depth
+        if rng.random() < 0.4:
+            piece.discs.append((x, y, rng.uniform(0.02, 0.09)))
+        else:
+            piece.with_block(x, y, x + rng.uniform(0.02, 0.22), y + rng.uniform(0.02, 0.12))
+    return piece
+
+
 Maker = Callable[[Generator], Piece]
 # For each use: what stands along the walls and how many a metre; what stands free and how many a square metre.
 _STYLES: dict[str, tuple[list[Maker], float, list[Maker], float]] = {
     "corridor": ([cabinet, cabinet, chair, drum, crate, table, couch], 0.09, [crate, chair], 0.003),
-    "office": ([desk, desk, cabinet, cabinet, shelf, crate, drum, heap], 0.9, [desk, desk, chair, table, heap], 0.25),
+    "office": ([desk, desk, cabinet, cabinet, shelf, crate, drum, heap], 0.9, [desk, desk, chair, table, heap, stand, crate], 0.28),
     "meeting": ([cabinet, chair, chair, drum, table], 0.35, [table], 0.3),
-    "store": ([shelf, shelf, cabinet, crate, heap], 1.2, [crate, heap, shelf, cabinet], 0.2),
-    "home": ([couch, couch, cabinet, cabinet, shelf, desk, drum, chair], 0.8, [table, chair, couch, crate], 0.12),
+    "canteen": ([cabinet, table, drum], 0.15, [table], 0.5),
+    "cubicles": ([desk, cabinet, shelf], 0.8, [desk, desk, cabinet, chair], 0.4),
+    "store": ([shelf, shelf, cabinet, crate, heap], 1.2, [crate, heap, shelf, cabinet, stand, stand], 0.25),
+    "home": ([couch, couch, cabinet, cabinet, shelf, desk, drum, chair], 0.8, [table, chair, couch, crate, stand], 0.14),
     "lobby": ([couch, chair, drum, cabinet], 0.15, [table, couch, drum], 0.04),
     "gallery": ([cabinet, chair, table], 0.08, [cabinet, table, crate], 0.012),
     "racks": ([crate, shelf, cabinet], 0.15, [crate, heap], 0.02),
@@ -143,6 +167,8 @@ class Furnishing:
             self._taken = [box for box in masonry.keep_clear if box.overlaps(cell.box)]
             if cell.use == "racks":
                 self._add_racks()
+            elif cell.use != "corridor" and cell.box.size(0) * cell.box.size(1) > 50:
+                self._add_lanes(cell)
             self._furnish(cell, fullness * rng.uniform(0.5, 1.4))
 
     def _put(self, piece: Piece, x: float, y: float, heading: float, overlap: float = 0.0) -> bool:
@@ -189,6 +215,17 @@ class Furnishing:
             heading = rng.integers(4) * math.pi / 2 + (rng.uniform(0, 1.6) if rng.random() < 0.25 else 0.0)
             x, y = rng.uniform(room.x0, room.x1), rng.uniform(room.y0, room.y1)
             self._put_with_chairs(maker, maker(rng), x, y, heading)
+
+    def _add_lanes(self, cell: Cell) -> None:
+        """Keep straight ways free through a large room. They look much like corridors, and are not."""
+        rng, room = self._rng, self._inside
+        for axis in rng.permutation(2)[: rng.integers(3)]:
+            start, width = rng.uniform(room.low(axis), room.high(axis) - 2), rng.uniform(1.1, 2.2)
+            self._taken.append(room.slab(axis, start, start + width))
+        for _ in range(int(room.size(0) * room.size(1) / 5) if cell.use == "cubicles" else 0):
+            x, y = (2.4 * round(rng.uniform(room.low(axis), room.high(axis)) / 2.4) for axis in (0, 1))
+            upright = rng.integers(2)
+            self._put(_solid(2.3, 0.06), x + 1.2 * (1 - upright), y + 1.2 * upright, upright * math.pi / 2)
 
     def _add_racks(self) -> None:
         """Rows of loaded pallets, with aisles between them that count as corridors."""

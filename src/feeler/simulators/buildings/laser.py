@@ -1,4 +1,4 @@
-"""A 2D laser with the faults of real ones: noise, dropouts, mixed pixels, glass and skew."""
+"""A 2D laser with the faults of real ones: noise, dropouts, mixed pixels, glass and a nodding beam."""
 
 import math
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ class Laser:
     noise: float = 0.01  # m, standard deviation
     dropouts: float = 0.01  # share of beams lost
     mixed_pixels: float = 0.2  # chance that a beam at an edge lands between foreground and background
+    nodding: float = 0.0  # share of the furniture that the beam sometimes passes over
 
     @staticmethod
     def random(rng: Generator) -> "Laser":
@@ -31,6 +32,7 @@ class Laser:
             noise=rng.uniform(0.003, 0.022),
             dropouts=rng.choice([0, rng.uniform(0, 0.2), rng.uniform(0.2, 0.8)], p=[0.6, 0.27, 0.13]),
             mixed_pixels=rng.choice([0, rng.uniform(0, 0.7)]),
+            nodding=rng.choice([0, 0.1, 0.3]),
         )
 
     def angles(self) -> Array:
@@ -42,10 +44,18 @@ class Laser:
         angles = self.angles().astype(float)
         ranges = np.full((len(poses), len(angles)), self.reach, float)
         owners = np.full(ranges.shape, NOTHING)
+        pieces = len(building.footprints)
+        # Furniture that ends at about the beam's height comes and goes as the robot pitches.
+        height = np.where(rng.random(pieces) < self.nodding, rng.random(pieces), np.inf)
+        segment_heights, disc_heights = (
+            np.r_[height, np.inf][owner.astype(int)] for owner in (building.segments[:, 4], building.discs[:, 3])
+        )
+        pitch = 0.5 + 0.5 * np.sin(np.cumsum(rng.normal(0, 0.5, len(poses))) * (np.ptp(poses[:, 0]) > 0))
         for scan, pose in enumerate(poses):
-            discs = np.concatenate([building.discs, legs[scan]])
+            segments = building.segments[segment_heights > pitch[scan]] if self.nodding else building.segments
+            discs = np.concatenate([building.discs[disc_heights > pitch[scan]], legs[scan]])
             luck = rng.random(len(angles))
-            _cast(building.segments, discs, pose, angles, luck, self.reach, ranges[scan], owners[scan])
+            _cast(segments, discs, pose, angles, luck, self.reach, ranges[scan], owners[scan])
 
         behind = np.roll(ranges, rng.choice([-1, 1]), axis=1)
         mixed = (behind - ranges > 0.15) & (behind - ranges < 1.6) & (rng.random(ranges.shape) < self.mixed_pixels)

@@ -46,7 +46,7 @@ class Cell(NamedTuple):
 
     box: Box
     space: int
-    use: str  # corridor, or what furnishes a room: office, meeting, home, gallery, store, racks, lobby
+    use: str  # corridor, or what a room is furnished as
 
 
 @dataclass
@@ -72,6 +72,14 @@ def _split_into_rooms(layout: Layout, box: Box, width: float, uses: list[str], r
     axis = int(box.size(1) > box.size(0))
     length, depth = box.size(axis), box.size(1 - axis)
     target = max(width * rng.uniform(0.75, 1.4), depth / 2.6, 1.8 + layout.wall)
+    if length < 2 * target and min(length, depth) > 4.2 and rng.random() < 0.12:
+        cut = box.low(axis) + layout.wall + rng.uniform(1.4, 2.2)
+        closets, box = box.slab(axis, box.low(axis), cut), box.slab(axis, cut, box.high(axis))
+        middle = closets.low(1 - axis) + depth * rng.uniform(0.4, 0.6)
+        layout.add_room(closets.slab(1 - axis, closets.low(1 - axis), middle), "store")
+        layout.add_room(closets.slab(1 - axis, middle, closets.high(1 - axis)), "store")
+        layout.add_room(box, str(rng.choice(uses)))
+        return
     if length < 2 * target or (length < 2.4 * depth and rng.random() < 0.15):
         if depth > 2.2 * target and rng.random() < 0.5:
             middle = box.low(axis) + length * rng.uniform(0.4, 0.6)
@@ -113,6 +121,21 @@ def offices(rng: Generator) -> Layout:
     layout = Layout(_thin_wall(rng), through_doors=rng.uniform(0.05, 0.6))
     depth = rng.uniform(11, 17) if rng.random() < 0.6 else rng.uniform(17, 28)
     _office_block(layout, Box(0, 0, rng.uniform(20, 42), depth), 0, rng)
+    return layout
+
+
+def concourse(rng: Generator) -> Layout:
+    """A long, wide corridor with few doors, and narrower ones leading off it."""
+    layout = Layout(_thin_wall(rng))
+    length, width = rng.uniform(32, 55), rng.uniform(3.0, 5.5)
+    south = rng.uniform(3, 11)
+    layout.add_corridor(Box(0, south, length, south + width))
+    for side in Box(0, 0, length, south), Box(0, south + width, length, south + width + rng.uniform(3, 11)):
+        style = rng.random()
+        if style < 0.4:
+            _split_into_rooms(layout, side, rng.uniform(5, 12), ["meeting", "canteen", "office", "lobby"], rng)
+        elif style < 0.8 or side.y0 == 0:
+            _office_block(layout, side, 1, rng)
     return layout
 
 
@@ -162,8 +185,8 @@ def _hall_with_wing(rng: Generator, use: str, length: float, depth: float) -> La
 
 
 def open_plan(rng: Generator) -> Layout:
-    use = str(rng.choice(["office", "office", "meeting", "lobby", "gallery"]))
-    return _hall_with_wing(rng, use, rng.uniform(10, 24), rng.uniform(8, 18))
+    use = str(rng.choice(["office", "cubicles", "canteen", "canteen", "lobby", "gallery", "store"]))
+    return _hall_with_wing(rng, use, rng.uniform(9, 24), rng.uniform(6.5, 18))
 
 
 def warehouse(rng: Generator) -> Layout:
@@ -188,11 +211,12 @@ def home(rng: Generator) -> Layout:
 
 
 LAYOUTS: dict[str, tuple[Callable[[Generator], Layout], float]] = {
-    "offices": (offices, 0.36),
-    "ring": (ring, 0.18),
-    "halls": (halls, 0.17),
-    "open-plan": (open_plan, 0.11),
-    "warehouse": (warehouse, 0.05),
+    "offices": (offices, 0.3),
+    "ring": (ring, 0.17),
+    "halls": (halls, 0.14),
+    "open-plan": (open_plan, 0.12),
     "home": (home, 0.13),
+    "warehouse": (warehouse, 0.05),
+    "concourse": (concourse, 0.09),
 }
 """Each kind of building, and its share of a random draw."""

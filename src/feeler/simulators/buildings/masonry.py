@@ -67,6 +67,8 @@ class Masonry:
 
 def build(layout: Layout, rng: Generator) -> Masonry:
     masonry = Masonry(layout)
+    if rng.random() < 0.3:
+        _add_slanting_corridor(masonry, rng)
     _connect(masonry, rng)
     rich = rng.random()
     pilaster_spacing = rng.uniform(2.5, 6) if rng.random() < 0.35 else math.inf
@@ -80,6 +82,28 @@ def build(layout: Layout, rng: Generator) -> Masonry:
         if cell.use != "corridor":
             _add_pillars_and_screens(masonry, cell, rng)
     return masonry
+
+
+def _add_slanting_corridor(masonry: Masonry, rng: Generator) -> None:
+    """Cut a straight or curved corridor from one corridor to another, through whatever is in its way."""
+    corridors, wall = [cell for cell in masonry.layout.cells if cell.space == 0], masonry.layout.wall
+    if len(corridors) < 2:
+        return
+    for _ in range(30):
+        boxes = [corridors[index].box.grown(-0.5 - wall / 2) for index in rng.permutation(len(corridors))[:2]]
+        start, end = (np.add(box[:2], rng.random(2) * np.subtract(box[2:], box[:2])) for box in boxes)
+        if np.abs(end - start).min() > 4 and math.dist(start, end) < 16:
+            break
+    else:
+        return
+    width, steps = rng.uniform(1.3, 2.8), np.linspace(0, 1, 40)[:, None]
+    bulge = rng.choice([0, rng.uniform(-0.6, 0.6)]) * (end - start)[::-1] * [1, -1]
+    spine = start + steps * (end - start) + steps * (1 - steps) * bulge
+    line, existing = shapely.LineString(spine), shapely.union_all([shapely.box(*cell.box) for cell in corridors])
+    masonry.solids.append(line.buffer(width / 2 + wall, quad_segs=2).difference(existing))
+    masonry.cuts.append(line.buffer(width / 2, cap_style="flat"))
+    masonry.bays += [corridors[0]._replace(box=Box(x, y, x, y).grown(0.42 * width)) for x, y in spine]
+    masonry.keep_clear += [Box(x, y, x, y).grown(width / 2 + wall) for x, y in spine[::3]]
 
 
 def _faces(cell: Cell) -> list[_Face]:
@@ -118,7 +142,7 @@ def _connect(masonry: Masonry, rng: Generator) -> None:
     ]
     borders.sort(key=lambda border: (border[1].use != "corridor") + 1.25 * rng.random())
     linked = {cell.space: cell.space for cell in layout.cells}
-    shut, in_bays = rng.choice([0.05, 0.2, 0.5]), rng.choice([0.0, 0.0, 0.15, 0.7])
+    shut, in_bays = rng.choice([0.05, 0.2, 0.5]), rng.choice([0.0, 0.0, 0.15, 0.6])
     for face, other in borders:
         ours, theirs = linked[face.cell.space], linked[other.space]
         if ours == theirs and rng.random() > layout.through_doors:
@@ -177,7 +201,7 @@ def _hang_leaves(
         face = face._replace(inward=-face.inward)
     hinge_depth = wall / 2 - 0.02
     if shut and rng.random() < 0.85:
-        depth = hinge_depth * rng.choice([1.0, rng.uniform(-0.5, 1)])
+        depth = hinge_depth * rng.choice([1.0, rng.uniform(-1, 1)])
         masonry.leaves.append(shapely.box(*face.box(middle, width + 0.02, depth - 0.02, depth + 0.02)))
         masonry.openings.append(Opening(*face.point(middle, depth), width, face.axis, "recess"))
         return
@@ -224,17 +248,19 @@ def _decorate(masonry: Masonry, face: _Face, rich: float, pilaster_spacing: floa
             masonry.solids.append(shape or shapely.box(*box))
             masonry.keep_clear.append(box)
 
-    for _ in range(rng.poisson(rich * length / 14)):
-        width, depth = rng.uniform(0.6, 2.0), rng.uniform(0.12, 0.8)
+    for _ in range(rng.poisson(rich * length / 5)):
+        width, depth = rng.triangular(0.6, 0.9, 2.0), rng.uniform(0.15, 0.9)
         middle = rng.uniform(face.start, face.end)
         shell = face.box(middle, width + 0.2, wall / 2 - depth - 0.1, wall / 2)
-        if face.start + wall < middle - width / 2 < face.end - wall - width and masonry.is_clear(shell):
+        fits = face.start + wall + 0.2 < middle - width / 2 < face.end - wall - width - 0.2
+        behind = [cell for cell in masonry.layout.cells if cell != face.cell and cell.box.overlaps(shell)]
+        if fits and masonry.is_clear(shell) and all(cell.use != "corridor" for cell in behind):
             alcove = face.box(middle, width, wall / 2 - depth, wall / 2 + 0.01)
             masonry.solids.append(shapely.box(*shell))
             masonry.cuts.append(shapely.box(*alcove))
             masonry.bays.append(face.cell._replace(box=alcove))
-            masonry.keep_clear.append(shell.grown(0.1))
-            masonry.openings.append(Opening(*face.point(middle, wall / 2), width, face.axis, "recess"))
+            masonry.keep_clear.append(shell.grown(0.25))
+            masonry.openings.append(Opening(*face.point(middle, wall / 2 - depth), width, face.axis, "recess"))
     if length > 3 and rng.random() < 0.25 * rich:
         width, depth = rng.uniform(2.5, min(length, 16)), rng.uniform(0.15, 0.39) * min(breadth, 6)
         middle = _somewhere(face, width, 0.0, rng)

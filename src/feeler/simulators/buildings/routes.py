@@ -74,6 +74,8 @@ def people(building: Building, path: Array, robot: Array, times: Array, count: i
         facing = centre[:, 2] + (0.0 if speed else rng.uniform(0, 2 * math.pi))
         stride = (0.08 + 0.2 * speed) * np.sin(walked * rng.uniform(4.5, 7) if speed else rng.uniform(-1, 1))
         half_stance, radius = rng.uniform(0.06, 0.16), rng.uniform(0.045, 0.085)
+        if speed and rng.random() < 0.12:  # a skirt or a coat, or a laser at the height of the hips
+            stride, half_stance, radius = 0.15 * stride, 0.07, rng.uniform(0.1, 0.14)
         present = building.look_up(building.clearance, centre[:, :2]) > 0
         present &= np.hypot(*(centre[:, :2] - robot[:, :2]).T) > 0.55
         for leg, side in enumerate((-1, 1)):

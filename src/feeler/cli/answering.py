@@ -1,0 +1,78 @@
+"""`feeler run`."""
+
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import feeler
+from feeler.base.errors import FeelerError
+from feeler.base.output import replacing
+from feeler.cli import options
+from feeler.cli.terminal import say, working
+
+
+class Format(str, Enum):
+    timeline = "timeline"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+_SUFFIXES = {".jsonl": Format.jsonl, ".csv": Format.csv, ".txt": Format.timeline}
+
+
+def run(
+    subject: options.Subject,
+    files: options.Files,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write every answer to a .jsonl or .csv file.")
+    ] = None,
+    format: Annotated[Format | None, Option(help="By default a timeline, or what the output's name says.")] = None,
+    map: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write the labelled map, as Nav2 masks and a list of doors.")
+    ] = None,
+    method: Annotated[str | None, Option(hidden=True)] = None,
+    smoothing: Annotated[bool, Option(help="Average over the last moments.")] = True,
+    history: options.History = True,
+    topic: options.Topic = None,
+    odometry: options.Odometry = None,
+    mount: options.Mount = None,
+    rate: options.Rate = None,
+    max_range: options.MaxRange = None,
+) -> None:
+    """Say what was around the robot, scan by scan.
+
+    \b
+    Examples:
+      feeler run place drive.bag
+      feeler run place intel.log.gz -o places.csv --map masks/
+      feeler run landmarks rosbag2_folder --topic /scan --format jsonl
+      feeler run kitchen.feeler drive.mcap
+    """
+    from feeler.cli import writers
+
+    if output and not format and output.suffix.lower() not in _SUFFIXES:
+        raise FeelerError(f"Can't tell a format from {output}. End it in {', '.join(_SUFFIXES)}, or give --format.")
+    write = getattr(writers, (format or _SUFFIXES[output.suffix.lower() if output else ".txt"]).value)
+    with working():
+        recording = feeler.read(*files, topic=topic, odometry=odometry, mount=mount, rate=rate, max_range=max_range)
+        recognizer = feeler.load(subject)
+        if method not in (None, recognizer.method):
+            raise FeelerError(
+                f"This model's method is {recognizer.method}. For another, train one first: "
+                f"feeler train {recognizer.task} LABELS --method {method} -o my.feeler"
+            )
+        if output:
+            options.refuse_to_overwrite(output, [*recording.paths, Path(subject)])
+        if map:
+            feeler.floor_plan(recording, recognizer).save(map)
+            say(f"Wrote the map into {map}.")
+        answers = recognizer.run(recording, smoothing, history)
+        if output:
+            with replacing(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+                write(answers, recognizer, recording, file)
+            say(f"Wrote {output}.")
+        else:
+            write(answers, recognizer, recording, sys.stdout)

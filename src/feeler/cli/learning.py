@@ -1,0 +1,117 @@
+"""`feeler train`, `evaluate` and `retrain`."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import feeler
+from feeler.base.errors import FeelerError
+from feeler.cli import options
+from feeler.cli.score_card import score_card
+from feeler.cli.terminal import printable, say, working
+
+Method = Annotated[
+    str | None,
+    Option(metavar="NAME", help="For place: forest (the default), id3, id3-one-vs-rest, nearest-scan, structures."),
+]
+By = Annotated[str | None, Option(metavar="COLUMN", help="The column to hold out and list by; by default group.")]
+SelfTraining = Annotated[bool, Option("--self-training", help="Also learn from confident answers on unlabelled scans.")]
+
+
+def train(
+    task: options.TaskName,
+    labels: options.LabelFile,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The model to write, a .feeler file.")],
+    method: Method = None,
+    by: By = None,
+    self_training: SelfTraining = False,
+    unlabelled: Annotated[
+        list[Path] | None, Option(metavar="LOG", help="A log to self-train on. May be repeated.")
+    ] = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+    topic: options.Topic = None,
+    odometry: options.Odometry = None,
+    mount: options.Mount = None,
+    rate: options.Rate = None,
+    max_range: options.MaxRange = None,
+) -> None:
+    """Learn your own classes, and print the score on data that was held out.
+
+    \b
+    Examples:
+      feeler train place labels.csv -o kitchen.feeler
+      feeler train place labels.csv -o tree.feeler --method id3    (prints the tree)
+    """
+    from feeler.learning.training import prepare
+
+    # Any other ending could be a log's, given by a slip of the hand.
+    if output.exists() and output.suffix != ".feeler":
+        raise FeelerError(f"{output} exists and is not a .feeler file. Choose another name for the model.")
+    reading = {"topic": topic, "odometry": odometry, "mount": mount, "rate": rate, "max_range": max_range}
+    with working():
+        study = prepare(task, labels, method, seed, self_training, unlabelled or (), **reading)
+        scores = study.cross_validate(by)
+        recognizer = feeler.Recognizer(study.fit())
+        recognizer.save(output)
+    if not as_json and (rules := recognizer.explain()):
+        print(*map(printable, rules.split("\n")), "", sep="\n")
+    print(json.dumps(scores.as_dict(), indent=2) if as_json else score_card(scores))
+    say(f"Wrote {output}, trained on all the labels.")
+
+
+def evaluate(
+    subject: options.Subject,
+    labels: options.LabelFile,
+    method: Method = None,
+    by: By = None,
+    self_training: SelfTraining = False,
+    history: options.History = True,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+    topic: options.Topic = None,
+    odometry: options.Odometry = None,
+    mount: options.Mount = None,
+    rate: options.Rate = None,
+    max_range: options.MaxRange = None,
+) -> None:
+    """Score a model, or cross-validate a task.
+
+    A task's bundled model is scored as it is, if it knows all your labels and you name no method.
+
+    \b
+    Examples:
+      feeler evaluate place places.csv
+      feeler evaluate place doors.csv --method id3 --by fold
+      feeler evaluate kitchen.feeler next-week.csv --json
+    """
+    reading = {"topic": topic, "odometry": odometry, "mount": mount, "rate": rate, "max_range": max_range}
+    with working():
+        scores = feeler.evaluate(
+            subject, labels, by=by, method=method, seed=seed, self_training=self_training, history=history, **reading
+        )
+    print(json.dumps(scores.as_dict(), indent=2) if as_json else score_card(scores))
+
+
+def retrain(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write the two models.")],
+    buildings: Annotated[int, Option(min=1, metavar="N", help="How many to generate and train on.")] = 3200,
+    seed: options.Seed = 0,
+    device: Annotated[str, Option(metavar="NAME", help="PyTorch's device, such as cuda.")] = "cpu",
+) -> None:
+    """Make the bundled laser models again, from generated buildings. Needs PyTorch.
+
+    \b
+    Example:
+      feeler retrain -o models/
+    """
+    if not all(map(find_spec, ("torch", "onnxscript"))):
+        raise FeelerError("retrain needs PyTorch. In feeler's folder, run: pip install '.[retrain]'")
+    from feeler.learning.bundled.retraining import retrain as make_models
+
+    with working():
+        paths = make_models(output, buildings, seed, device)
+    say(f"Wrote {' and '.join(map(str, paths))}.")

@@ -1,0 +1,44 @@
+"""The `feeler` command. Its modules import the library only when they run, so that --help is instant."""
+
+import os
+import sys
+import warnings
+
+import typer
+
+from feeler.base.errors import FeelerError, FeelerWarning
+from feeler.cli import answering, inspecting, learning, simulating
+from feeler.cli.terminal import say
+
+app = typer.Typer(
+    help="Tells a robot what is around it, without a camera.",
+    epilog="\b\nExamples:\n  feeler demo\n  feeler run place drive.bag\n  feeler run landmarks drive.bag -o objects.jsonl",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (
+    simulating.demo,
+    inspecting.inspect,
+    answering.run,
+    learning.train,
+    learning.evaluate,
+    simulating.simulate,
+    learning.retrain,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    warnings.simplefilter("default", FeelerWarning)
+    warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+    try:
+        app(prog_name="feeler")
+    except FeelerError as error:
+        say(f"Error: {error}")
+        sys.exit(2)
+    except BrokenPipeError:
+        # The reader, such as head, has had enough. Python would complain again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,40 @@
+"""Scores as text."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from feeler.cli.terminal import printable, table
+
+if TYPE_CHECKING:
+    from feeler.learning.scores import Scores
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def score_card(scores: "Scores") -> str:
+    interval = scores.interval and " to ".join(map(_percent, scores.interval))
+    summary = [
+        ("accuracy", _percent(scores.accuracy), f"95% interval {interval}" if interval else ""),
+        ("balanced", _percent(scores.balanced_accuracy), "the mean recall"),
+        ("smoothed", _percent(scores.smoothed_accuracy), "as feeler run answers"),
+        ("always guessing", _percent(scores.always_guessing), "the commonest class"),
+        ("confidence", _percent(scores.confidence), "the mean probability of the answer"),
+        ("unknown", _percent(scores.unknown), ""),
+    ]
+    classes = [
+        ("class", "frames", "recall", "precision", "F1", "AUC", *(f"as {name}" for name in scores.classes)),
+        *(
+            (name, own.count, *map(_percent, (own.recall, own.precision, own.f1, own.auc)), *row.values())
+            for (name, own), row in zip(scores.classes.items(), scores.confusion.values(), strict=True)
+        ),
+    ]
+    groups = [
+        ("group", "frames", "accuracy", "balanced"),
+        *((name, own.count, _percent(own.accuracy), _percent(own.balanced_accuracy)) for name, own in scores.groups.items()),
+        ("mean", "", _percent(scores.mean_accuracy), _percent(scores.mean_balanced_accuracy)),
+    ]
+    title = printable(f"Method {scores.method}, on {scores.count:,} labelled frames.")
+    held_out = textwrap.fill(printable(scores.held_out), 100)
+    return "\n\n".join([f"{title}\n{held_out}", table(summary, left=3), table(classes), table(groups)])

@@ -1,0 +1,61 @@
+"""Answers as a timeline, JSON lines or CSV. Each writes as it goes, in constant memory."""
+
+import csv as csv_module
+import itertools
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import TextIO
+
+from feeler.cli.terminal import printable
+from feeler.formats.recording import Recording
+from feeler.recognizer.recognizer import Recognizer
+from feeler.sensors.answer import UNKNOWN, Answer
+
+
+def jsonl(answers: Iterable[Answer], recognizer: Recognizer, recording: Recording, file: TextIO) -> None:
+    for answer in answers:
+        file.write(json.dumps(answer.as_dict()) + "\n")
+
+
+def csv(answers: Iterable[Answer], recognizer: Recognizer, recording: Recording, file: TextIO) -> None:
+    writer = csv_module.writer(file, lineterminator="\n")
+    writer.writerow(["frame", "time", "label", *(f"p_{label}" for label in recognizer.classes), "objects"])
+    for answer in answers:
+        fields = answer.as_dict()
+        # A spreadsheet would run a label that starts like a formula.
+        label = "'" * answer.label.startswith(("=", "+", "-", "@", "\t", "\r")) + answer.label
+        shares = (f"{share:.6f}" for share in answer.probabilities.values())
+        writer.writerow([answer.frame, fields["time"], label, *shares, json.dumps(fields["objects"])])
+
+
+def timeline(answers: Iterable[Answer], recognizer: Recognizer, recording: Recording, file: TextIO) -> None:
+    """A line for each stretch with one label, then each label's share."""
+    width = max(len(printable(label)) for label in (*recognizer.classes, UNKNOWN))
+    counts: Counter[str] = Counter()
+    for label, group in itertools.groupby(answers, lambda answer: answer.label):
+        stretch = _Stretch(group)
+        if not counts:
+            file.write(f"{'seconds':>19}  {'frames':>15}  {'label':{width}}  sure{'  most at once' * bool(recognizer.task == 'landmarks')}\n")
+        counts[label] += stretch.count
+        first, last = stretch.first, stretch.last
+        seconds = f"{first.time:8.1f} -{last.time:9.1f}" if recording.timed else "-"
+        sure = "" if label == UNKNOWN else f"{stretch.sureness / stretch.count:.0%}"
+        objects = ", ".join(f"{name} {count}" for name, count in stretch.objects.items())
+        line = f"{seconds:>19}  {first.frame:6} -{last.frame:7}  {printable(label):{width}}  {sure:>4}  {objects}"
+        file.write(line.rstrip() + "\n")
+    shares = ", ".join(f"{printable(label)} {count / counts.total():.0%}" for label, count in counts.most_common())
+    file.write(f"\n{counts.total():,} scan{'s' * (counts.total() != 1)}: {shares}\n")
+
+
+class _Stretch:
+    def __init__(self, answers: Iterable[Answer]) -> None:
+        self.count, self.sureness, self.objects = 0, 0.0, Counter[str]()
+        for answer in answers:
+            if not self.count:
+                self.first = answer
+            self.last = answer
+            self.count += 1
+            self.sureness += answer.probabilities.get(answer.label, 0.0)
+            if answer.objects:
+                self.objects |= Counter(landmark.label for landmark in answer.objects)

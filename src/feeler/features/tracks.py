@@ -1,0 +1,74 @@
+"""Building up evidence for objects over scans, so that they don't flicker."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from feeler.base.arrays import Array, kernel
+from feeler.features.clusters import PROBABILITY, WIDTH, X, Y
+
+_SHOWN = 4
+_FORGOTTEN = 0.08
+
+
+class Habits(NamedTuple):
+    """How one kind of object is followed.
+
+    Attributes:
+        radius: Metres within which a sighting continues a track.
+        gain, follow: How much of its probability, and of its position, a track takes from a new sighting.
+        trust: The share of its first sighting's probability that a track starts with.
+        show, hide: A track is reported from the first probability until it falls under the second.
+    """
+
+    radius: float
+    gain: float
+    follow: float
+    trust: float
+    show: float
+    hide: float
+
+
+class Tracks:
+    def __init__(self, habits: Habits) -> None:
+        self._habits = habits
+        self._tracks = np.empty((0, 5))
+
+    def update(self, sightings: Array, fresh: bool) -> None:
+        """Take sightings (n, 4) in the map's frame. If that is `fresh`, they are all there is to go by."""
+        habits = self._habits._replace(trust=1.0) if fresh else self._habits
+        self._tracks = _update(self._tracks[:0] if fresh else self._tracks, sightings, habits)
+
+    def shown(self) -> Array:
+        return self._tracks[self._tracks[:, _SHOWN] > 0, :_SHOWN]
+
+
+@kernel
+def _update(old: Array, sightings: Array, habits: Habits) -> Array:
+    tracks, count = np.zeros((len(old) + len(sightings), 5)), 0
+    used = np.zeros(len(sightings), np.bool_)
+    for before in old:
+        match, nearest = -1, habits.radius**2
+        for i, sighting in enumerate(sightings):
+            squared = (sighting[X] - before[X]) ** 2 + (sighting[Y] - before[Y]) ** 2
+            if not used[i] and squared < nearest:
+                match, nearest = i, squared
+        track = tracks[count]
+        for column in range(5):
+            track[column] = before[column]
+        track[PROBABILITY] *= 1 - habits.gain
+        if match >= 0:
+            used[match] = True
+            track[PROBABILITY] += habits.gain * sightings[match, PROBABILITY]
+            for column in X, Y, WIDTH:
+                track[column] += habits.follow * (sightings[match, column] - track[column])
+        count += track[PROBABILITY] > _FORGOTTEN
+    for i, sighting in enumerate(sightings):
+        if not used[i]:
+            for column in range(4):
+                tracks[count, column] = sighting[column]
+            tracks[count, PROBABILITY], tracks[count, _SHOWN] = habits.trust * sighting[PROBABILITY], 0.0
+            count += 1
+    for track in tracks[:count]:
+        track[_SHOWN] = track[PROBABILITY] > (habits.hide if track[_SHOWN] else habits.show)
+    return tracks[:count]

@@ -1,0 +1,103 @@
+"""Labelled recordings, turned into rows of features."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError, choose
+from feeler.formats.reading import read
+from feeler.formats.recording import Recording
+from feeler.learning.labels import LabelledRecording, read_labels
+from feeler.sensors.answer import UNKNOWN
+from feeler.tasks.task import Observations, Observer
+
+Labels = str | os.PathLike[str] | Sequence[tuple[Recording, str | Sequence[str | None]]]
+"""A label file; or recordings, each with one label or with a label (or None) for every frame."""
+
+
+class Source(NamedTuple):
+    """A recording, its spans as rows of a label file, and how to find the span of each observation (or -1)."""
+
+    recording: Recording
+    spans: list[Mapping[str, str]]
+    span_of: Callable[[Observations], Array]
+
+
+def sources(labels: Labels, read_options: Mapping[str, Any]) -> list[Source]:
+    if isinstance(labels, str | os.PathLike):
+        return [_from_file(labelled, read_options) for labelled in read_labels(Path(labels))]
+    pairs = list(labels)
+    if not pairs or not all(len(pair) == 2 and isinstance(pair[0], Recording) for pair in pairs):
+        raise FeelerError("labels must be a label file, or a list of (recording, label) pairs.")
+    return [_from_pair(*pair, group=str(number)) for number, pair in enumerate(pairs, 1)]
+
+
+def unlabelled_source(given: Recording | str | os.PathLike[str], read_options: Mapping[str, Any]) -> Source:
+    recording = given if isinstance(given, Recording) else read(given, **read_options)
+    return Source(recording, [], lambda seen: np.full(len(seen.frames), -1))
+
+
+def _from_file(labelled: LabelledRecording, read_options: Mapping[str, Any]) -> Source:
+    recording = read(*labelled.sources, **read_options)
+    spans: list[Mapping[str, str]] = [{**span.columns, "label": span.label} for span in labelled.spans]
+    return Source(recording, spans, lambda seen: labelled.span_of(seen.frames, seen.times, recording.timed))
+
+
+def _from_pair(recording: Recording, given: str | Sequence[str | None], group: str) -> Source:
+    by_frame = ["" if label is None else str(label).strip() for label in ([given] if isinstance(given, str) else given)]
+    names = sorted(set(by_frame) - {""})
+    if UNKNOWN in names or not names:
+        raise FeelerError(f"Recording {group} needs a label, and {UNKNOWN!r} is reserved.")
+    spans = np.array([names.index(label) if label else -1 for label in by_frame])
+
+    def span_of(seen: Observations) -> Array:
+        if isinstance(given, str):
+            return np.zeros(len(seen.frames), int)
+        if len(spans) != recording.frames:
+            raise FeelerError(f"Recording {group} has {recording.frames:,} frames but {len(spans):,} labels.")
+        return spans[seen.frames]
+
+    return Source(recording, [{"label": name, "group": group} for name in names], span_of)
+
+
+def classes_of(given: Sequence[Source]) -> tuple[str, ...]:
+    return tuple(sorted({span["label"] for source in given for span in source.spans}))
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Every observation of some recordings, labelled or not, in order.
+
+    Attributes:
+        recording: (n,) The recording of each row.
+        span: (n,) Its index in `spans`, or -1.
+    """
+
+    seen: Observations
+    recording: Array
+    span: Array
+    spans: list[Mapping[str, str]]
+
+    @staticmethod
+    def observe(given: Sequence[Source], new_observer: Callable[[], Observer]) -> "Dataset":
+        parts, indices, spans = [], [], list[Mapping[str, str]]()
+        for source in given:
+            observer = new_observer()
+            parts.append(Observations.join(observer.observe(chunk) for chunk in source.recording.chunks()))
+            own = source.span_of(parts[-1])
+            indices.append(np.where(own < 0, -1, own + len(spans)))
+            spans += source.spans
+        recording = np.arange(len(parts)).repeat([len(part.frames) for part in parts])
+        return Dataset(Observations.join(parts), recording, np.concatenate(indices), spans)
+
+    def column(self, name: str) -> tuple[list[str], Array]:
+        """A column's distinct values, and the index of each row's value among them (-1 if unlabelled)."""
+        choose("column", name := name.strip().lower(), self.spans[0])
+        used = [self.spans[index][name] for index in np.unique(self.span[self.span >= 0])]
+        codes = {value: code for code, value in enumerate(sorted(set(used)))}
+        return list(codes), np.array([*(codes.get(span[name], -1) for span in self.spans), -1])[self.span]

@@ -1,0 +1,65 @@
+"""`evaluate`."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from feeler.base.errors import FeelerError
+from feeler.learning.dataset import Dataset, Labels, Source, classes_of, sources
+from feeler.learning.scores import Scores, score
+from feeler.learning.study import Study, verdicts_of
+from feeler.recognizer.model import Model
+from feeler.recognizer.recognizer import Recognizer, load
+from feeler.tasks.catalog import TASKS
+
+
+def evaluate(
+    subject: str | os.PathLike[str] | Recognizer,
+    labels: Labels,
+    *,
+    by: str | None = None,
+    method: str | None = None,
+    seed: int = 0,
+    self_training: bool = False,
+    history: bool = True,
+    **read_options: Any,
+) -> Scores:
+    """Score a model, or cross-validate a task.
+
+    A task's bundled model is scored as it is, if it knows all the labels and no method is asked for.
+
+    Args:
+        subject: A task, a model file or a recognizer.
+        labels: As for `train`.
+        by: The label file's column whose values are held out in turn and listed; by default `group`.
+        self_training: Let each fold's model learn from all other frames, held-out ones too, unlabelled.
+        history: False judges every scan alone.
+    """
+    recognizer = subject if isinstance(subject, Recognizer) else load(subject)
+    task = TASKS.get(subject) if isinstance(subject, str) else None
+    given, wants_training = sources(labels, read_options), method is not None or self_training
+    foreign = {label.casefold() for label in classes_of(given)} - {c.casefold() for c in recognizer.classes}
+    if task and (wants_training or (foreign and task.methods)):
+        return Study(task, method, given, seed, self_training, history).cross_validate(by)
+    if wants_training:
+        raise FeelerError("A model is scored as it is. To try a method or self-training, name a task instead.")
+    if foreign:
+        raise FeelerError(f"The model knows {', '.join(recognizer.classes)}, but not {', '.join(sorted(foreign))}.")
+    held_out = (
+        "Everything was held out: the bundled model was trained on other, generated buildings."
+        if task
+        else "This score is honest only if the model was not trained on these recordings."
+    )
+    return _score_model(recognizer.model, given, by, history, held_out)
+
+
+def _score_model(model: Model, given: Sequence[Source], by: str | None, history: bool, held_out: str) -> Scores:
+    data = Dataset.observe(given, lambda: model.observer(history))
+    (names, codes), (group_names, groups) = data.column("label"), data.column(by or "group")
+    known = [label.casefold() for label in model.classes]
+    rows = codes >= 0
+    labels = np.array([known.index(name.casefold()) for name in names])[codes[rows]]
+    verdicts = verdicts_of(model, data).rows(rows)
+    return score(verdicts, labels, model.classes, groups[rows], group_names, model.method, held_out)

@@ -1,0 +1,101 @@
+"""One method on one set of labelled recordings: the features are computed once, for any number of fits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from feeler.base import progress
+from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError, choose, warn
+from feeler.learning.dataset import Dataset, Source, classes_of
+from feeler.learning.scores import Scores, Verdicts, score
+from feeler.learning.splits import split
+from feeler.models.classifier import Classifier
+from feeler.models.novelty import fit_novelty
+from feeler.recognizer.judge import Judge
+from feeler.recognizer.model import Model
+from feeler.recognizer.recognizer import load
+from feeler.tasks.task import Setup, Task
+
+_CONFIDENT, _SELF_TRAINING_ROUNDS = 0.85, 2
+
+
+def verdicts_of(model: Model, data: Dataset) -> Verdicts:
+    probabilities, unknown = Judge(model, smoothing=False).judge(data.seen)
+    return Verdicts(probabilities, Judge(model, smoothing=True).judge(data.seen)[0], unknown)
+
+
+class Study:
+    def __init__(
+        self, task: Task, method: str | None, given: Sequence[Source], seed: int, self_training: bool, history: bool
+    ) -> None:
+        if not task.methods:
+            raise FeelerError(f"{task.name} needs no training: use it as it comes, with feeler run {task.name}.")
+        self._task, self._seed, self._self_training = task, seed, self_training
+        self._name = method or next(iter(task.methods))
+        self._method = choose(f"{task.name} method", self._name, task.methods)
+        if len(named := classes_of(given)) < 2:
+            raise FeelerError(f"Training needs at least two classes, and every label is {named[0]!r}.")
+
+        lender = self._method.networks_of
+        sensor = task.describe_sensor([next(source.recording.chunks()) for source in given if source.spans])
+        self._setup = Setup(sensor, load(lender).model.setup.networks if lender else {})
+        self._data = Dataset.observe(given, lambda: task.observers[self._method.features](self._setup, history))
+        self._classes, self._labels = self._data.column("label")
+        usable = (self._labels >= 0) & self._data.seen.clear
+        if missing := set(named) - {self._classes[label] for label in np.unique(self._labels[usable])}:
+            raise FeelerError(f"No usable data is labelled {', '.join(sorted(missing))}. Check the spans.")
+        if left_out := (self._labels >= 0).sum() - usable.sum():
+            warn(f"{left_out:,} labelled frames show too little to learn from, and are left out of training.")
+
+    def fit(self) -> Model:
+        """The model of all the labels."""
+        return self._fit(self._labels >= 0, split(self._data, None).folds)
+
+    def cross_validate(self, by: str | None) -> Scores:
+        data, labels = self._data, self._labels
+        plan, inner_folds = split(data, by), split(data, None).folds
+        shape = len(labels), len(self._classes)
+        verdicts = Verdicts(np.zeros(shape), np.zeros(shape), np.zeros(len(labels), bool))
+        folds = np.unique(plan.folds[plan.folds >= 0])
+        for fold in progress.track("Cross-validating", folds, len(folds)):
+            model = self._fit(plan.training_rows(fold, data), inner_folds)
+            rows, columns = np.flatnonzero(plan.folds == fold), [self._classes.index(c) for c in model.classes]
+            answered = verdicts_of(model, data).rows(rows)
+            verdicts.probabilities[np.ix_(rows, columns)] = answered.probabilities
+            verdicts.smoothed[np.ix_(rows, columns)] = answered.smoothed
+            verdicts.unknown[rows] = answered.unknown
+        rows = labels >= 0
+        names, groups = data.column(by or "group")
+        if plan.has_gap:
+            names, groups = [f"time block {fold + 1}" for fold in folds], np.searchsorted(folds, plan.folds)
+        method = self._name + " with self-training" * self._self_training
+        return score(verdicts.rows(rows), labels[rows], self._classes, groups[rows], names, method, plan.description)
+
+    def _fit(self, allowed: Array, folds: Array) -> Model:
+        seen = self._data.seen
+        rows = allowed & seen.clear
+        if not rows.any():
+            raise FeelerError("There is too little labelled data to hold any out. Label at least 10 s a class.")
+        present, labels = np.unique(self._labels[rows], return_inverse=True)
+        classifier = self._fit_classifier(seen.features[rows], labels, seen.features[~rows & seen.clear])
+        return Model(
+            self._task,
+            self._name,
+            tuple(self._classes[label] for label in present),
+            self._method.features,
+            self._setup,
+            classifier,
+            fit_novelty(seen.features[rows], folds[rows], self._seed),
+            self._method.smoothing,
+        )
+
+    def _fit_classifier(self, features: Array, labels: Array, unlabelled: Array) -> Classifier:
+        """Self-training adopts the unlabelled rows that the classifier is sure of, and fits again."""
+        classifier = self._method.fit(features, labels, self._seed)
+        for _ in range(_SELF_TRAINING_ROUNDS * self._self_training):
+            probabilities = classifier.predict(unlabelled)
+            sure = probabilities.max(axis=1) >= _CONFIDENT
+            more = np.vstack([features, unlabelled[sure]]), np.r_[labels, probabilities[sure].argmax(axis=1)]
+            classifier = self._method.fit(*more, self._seed)
+        return classifier

@@ -1,0 +1,71 @@
+"""`Recognizer` and `load`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from feeler.base.errors import FeelerError
+from feeler.formats.recording import Recording
+from feeler.recognizer.model import Model
+from feeler.recognizer.model_file import read_model, write_model
+from feeler.recognizer.stream import Stream
+from feeler.sensors.answer import Answer
+from feeler.sensors.laser import LaserInput
+from feeler.sensors.mount import MountOption
+from feeler.tasks.catalog import TASKS
+
+
+class Recognizer:
+    """A model, ready to answer. It keeps no state, so one can serve many recordings and streams."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.task, self.method, self.classes = model.task.name, model.method, model.classes
+
+    def __repr__(self) -> str:
+        return f"<Recognizer for {self.task} by {self.method}: {', '.join(self.classes)}>"
+
+    def run(self, recording: Recording, smoothing: bool = True, history: bool = True) -> Iterator[Answer]:
+        """One answer for every scan with beams, computed as they are asked for.
+
+        Args:
+            smoothing: Average probabilities over the last moments.
+            history: Build a local map. Without it, every scan is judged alone.
+        """
+        if not isinstance(recording, Recording):
+            raise FeelerError(f"run takes what feeler.read returns, not a {type(recording).__name__}.")
+        return self._answers(recording, self.stream(smoothing, history))
+
+    def stream(
+        self,
+        smoothing: bool = True,
+        history: bool = True,
+        *,
+        max_range: float | None = None,
+        mount: MountOption = None,
+        rate: float | None = None,
+    ) -> Stream:
+        """A stream to push live data into. The options are those of `run` and `read`."""
+        return Stream(self.model, smoothing, history, LaserInput(max_range, mount, rate))
+
+    def explain(self) -> str | None:
+        """The model's rules as text, if it is a small tree."""
+        return self.model.classifier.explain(self.model.observer().names, list(self.classes))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_model(self.model, Path(path))
+
+    @staticmethod
+    def _answers(recording: Recording, stream: Stream) -> Iterator[Answer]:
+        for chunk in recording.chunks():
+            yield from stream.push(chunk)
+        yield from stream.close()
+
+
+def load(name: str | os.PathLike[str]) -> Recognizer:
+    """A task's bundled model, or the model in a file."""
+    if isinstance(name, str) and name in TASKS:
+        return Recognizer(read_model(TASKS[name].bundled))
+    if not Path(name).exists():
+        raise FeelerError(f"{os.fspath(name)!r} is neither a model file nor a task. The tasks: {', '.join(TASKS)}.")
+    return Recognizer(read_model(Path(name)))

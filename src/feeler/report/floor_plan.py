@@ -1,0 +1,57 @@
+"""A labelled map, and how it is saved for Nav2."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.base.output import replacing
+from feeler.sensors.answer import Landmark
+
+UNSEEN, OCCUPIED = -1, -2
+_BLACK, _GREY, _WHITE = 0, 205, 254
+
+
+@dataclass(frozen=True)
+class FloorPlan:
+    """Attributes:
+    cells: (columns, rows) along x and y: an index into `classes`, `UNSEEN` or `OCCUPIED`.
+    origin: x and y of the lower left corner, in metres in the frame of the log's poses.
+    resolution: A cell's side in metres.
+    doors: In the same frame.
+    """
+
+    classes: tuple[str, ...]
+    cells: Array
+    origin: tuple[float, float]
+    resolution: float
+    doors: list[Landmark]
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the occupancy map, all the classes in one image, a mask for each, and the doors."""
+        folder, cells = Path(folder), self.cells
+        occupancy = np.select([cells == OCCUPIED, cells == UNSEEN], [_BLACK, _GREY], _WHITE)
+        # Not map.yaml, which is what the user's own map in that folder would be called.
+        self._save_image(folder / "places-occupancy", occupancy, "trinary")
+        legend = "".join(f"# {number}: {label!a}\n" for number, label in enumerate(self.classes, 1))
+        self._save_image(folder / "places", np.maximum(cells + 1, 0), "raw", legend)
+        for index, label in enumerate(self.classes):
+            name = f"mask-{index + 1}-{re.sub(r'[^A-Za-z0-9]+', '-', label)[:40]}".rstrip("-")
+            self._save_image(folder / name, np.where(cells == index, _BLACK, _WHITE), "trinary")
+        rows = [f"{door.x:.2f},{door.y:.2f},{door.width:.2f},{door.probability:.3f}\n" for door in self.doors]
+        with replacing(folder / "doors.csv") as scratch:
+            scratch.write_text("".join(["x,y,width,probability\n", *rows]))
+
+    def _save_image(self, stem: Path, pixels: Array, mode: str, comment: str = "") -> None:
+        image = stem.with_suffix(".pgm")
+        with replacing(image) as scratch:
+            scratch.write_bytes(b"P5\n%d %d\n255\n" % pixels.shape + pixels.T[::-1].astype(np.uint8).tobytes())
+        with replacing(stem.with_suffix(".yaml")) as scratch:
+            scratch.write_text(
+                f"{comment}image: {image.name}\nmode: {mode}\nresolution: {self.resolution}\n"
+                f"origin: [{self.origin[0]:.2f}, {self.origin[1]:.2f}, 0.0]\n"
+                "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+            )

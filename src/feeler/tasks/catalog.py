@@ -1,0 +1,21 @@
+"""Every task, by name."""
+
+import os
+from pathlib import Path
+
+from feeler.base.errors import FeelerError, choose
+from feeler.tasks.landmarks.task import LANDMARKS
+from feeler.tasks.place.task import PLACE
+
+TASKS = {task.name: task for task in (PLACE, LANDMARKS)}
+
+
+def simulate(task: str, output: str | os.PathLike[str], *, count: int = 6, seed: int = 0) -> Path:
+    """Write `count` simulated logs into the folder `output`, and return the path of their label file."""
+    chosen, folder = choose("task", task, TASKS), Path(output)
+    if count < 1 or seed < 0:
+        raise FeelerError(f"count must be at least 1 and seed at least 0; got {count} and {seed}.")
+    # A label file may be hours of someone's work.
+    if (folder / "labels.csv").exists():
+        raise FeelerError(f"{folder} already has a labels.csv. Choose another folder, or delete it first.")
+    return chosen.simulate(folder, count, seed)

@@ -1,0 +1,1 @@
+"""What is around the robot: walls, corners, doors, recesses, people and furniture."""

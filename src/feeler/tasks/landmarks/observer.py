@@ -1,0 +1,36 @@
+"""A scan's objects, and how cluttered it is."""
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.features.walls import nearest_points
+from feeler.sensors.answer import Landmark
+from feeler.sensors.scans import Scans
+from feeler.tasks.laser.layers import OPENINGS
+from feeler.tasks.laser.observer import LaserObserver
+from feeler.tasks.laser.scene import Scene, SceneReader
+from feeler.tasks.laser.surroundings import Surroundings, Surveyor
+from feeler.tasks.task import Setup
+
+
+class Landmarks(LaserObserver):
+    names = ["clutter"]  # noqa: RUF012
+
+    def __init__(self, setup: Setup, history: bool) -> None:
+        super().__init__(setup, history)
+        self._surveyor, self._reader = Surveyor(setup, history), SceneReader(setup)
+
+    def describe(self, scans: Scans) -> tuple[Array, Surroundings, list[list[Landmark]]]:
+        around = self._surveyor.survey(scans)
+        scenes = list(self._reader.scenes(scans, around))
+        return np.array([[scene.clutter] for scene in scenes]), around, [_landmarks(scene) for scene in scenes]
+
+
+def _landmarks(scene: Scene) -> list[Landmark]:
+    walls = np.column_stack([scene.wall_probabilities, nearest_points(scene.walls), scene.walls[:, :4]])
+    found = [Landmark("wall", p, x, y, ends=((x0, y0), (x1, y1))) for p, x, y, x0, y0, x1, y1 in walls.tolist()]
+    found += [Landmark("corner", p, x, y) for x, y, p in scene.corners.tolist()]
+    for label, sightings in scene.things.items():
+        is_opening = label in OPENINGS
+        found += [Landmark(label, p, x, y, width if is_opening else None) for x, y, p, width in sightings.tolist()]
+    return found

@@ -1,0 +1,115 @@
+"""The objects around the sensor, scan by scan."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.features import clusters, walls
+from feeler.features.clutter import clutter
+from feeler.features.poses import into_frame, out_of_frame
+from feeler.features.tracks import Habits, Tracks
+from feeler.sensors.scans import Scans
+from feeler.tasks.laser import layers, surfaces
+from feeler.tasks.laser.people import LegReader
+from feeler.tasks.laser.surfaces import Returns
+from feeler.tasks.laser.surroundings import Surroundings
+from feeler.tasks.task import Setup
+
+REACH = 3.7
+"""Metres within which doors, recesses and furniture are reported."""
+
+HABITS = {
+    "door": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.7, hide=0.5),
+    "recess": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.55, hide=0.35),
+    "furniture": Habits(radius=0.6, gain=0.5, follow=0.6, trust=0.9, show=0.6, hide=0.35),
+    "person": Habits(radius=0.6, gain=0.4, follow=1.0, trust=0.75, show=0.6, hide=0.4),
+}
+_FAINTEST_LOGIT = -1.5
+_FAR_WALL, _SHORTEST_FAR_WALL = 0.7, 1.0
+"""Beyond the network's view, a straight stretch that is long enough is taken for a wall, this surely."""
+
+
+class Scene(NamedTuple):
+    """In the sensor's frame.
+
+    Attributes:
+        walls, wall_probabilities: Lines (n, 6) and (n,).
+        corners: (n, 3) x, y and probability.
+        things: Sightings (n, 4) for each label in `HABITS`.
+        clutter: From 0 to 1.
+    """
+
+    walls: Array
+    wall_probabilities: Array
+    corners: Array
+    things: dict[str, Array]
+    clutter: float
+
+
+class SceneReader:
+    def __init__(self, setup: Setup) -> None:
+        self._legs = LegReader(setup)
+        self._tracks = {label: Tracks(habits) for label, habits in HABITS.items()}
+
+    def scenes(self, scans: Scans, around: Surroundings) -> Iterator[Scene]:
+        views = around.views
+        for index, scan in enumerate(surfaces.classified(scans, around)):
+            pose, view = views.poses[index], around.newest[index]
+            people = self._legs.people(scan)
+            sightings = {"person": _moved(people, out_of_frame, pose)}
+            if views.keys[index]:
+                sightings["furniture"] = _moved(_furniture(scan, people), out_of_frame, pose)
+                for label in layers.OPENINGS:
+                    sightings[label] = _moved(openings(around.layers[view], label), out_of_frame, around.centres[view])
+            for label, seen in sightings.items():
+                self._tracks[label].update(seen, views.fresh[index])
+
+            things = {label: _moved(tracks.shown(), into_frame, pose) for label, tracks in self._tracks.items()}
+            for label in "door", "recess", "furniture":
+                things[label] = things[label][np.hypot(things[label][:, 0], things[label][:, 1]) < REACH]
+            found, probabilities = _walls(scan)
+            loose = scan.surface[:, surfaces.FURNITURE] + scan.surface[:, surfaces.PERSON]
+            corners = walls.find_corners(found, probabilities)
+            yield Scene(found, probabilities, corners, things, clutter(scan.angles, scan.ranges, loose))
+
+
+def _moved(sightings: Array, transform: Callable[[Array, Array], Array], pose: Array) -> Array:
+    if not len(sightings):
+        return sightings
+    return np.concatenate([transform(pose, sightings[:, :2]), sightings[:, 2:]], axis=1)
+
+
+def openings(maps: Array, label: str) -> Array:
+    """Sightings in the view's frame. Each cell near an opening votes for its middle."""
+    layer = layers.OPENING.start + layers.OPENINGS.index(label)
+    rows, columns = np.nonzero(maps[layer] > _FAINTEST_LOGIT)
+    cells = maps[:, rows, columns].astype(float)
+    middles = (np.stack([columns, rows]) + 0.5 - layers.CELLS / 2) * layers.CELL + cells[layers.OFFSET]
+    votes = np.column_stack([*middles, 1 / (1 + np.exp(-cells[layer])), cells[layers.WIDTH] + 1])
+    return clusters.gather(votes, 0.6)
+
+
+def _furniture(scan: Returns, people: Array) -> Array:
+    belief = scan.surface[:, surfaces.FURNITURE]
+    likely = belief > 0.5
+    for x, y, probability, _ in people:
+        if probability > 0.5:
+            likely &= np.hypot(scan.points[:, 0] - x, scan.points[:, 1] - y) > 0.4
+    return clusters.connected(scan.points[likely], belief[likely], 0.5, 1.3)
+
+
+def _walls(scan: Returns) -> tuple[Array, Array]:
+    beams = np.flatnonzero(np.isfinite(scan.ranges))
+    if len(beams) and scan.angles[-1] - scan.angles[0] > math.radians(340):
+        # The farthest point is never in the middle of a wall, so a full circle is best opened there.
+        turn = scan.ranges[beams].argmax()
+        beams = np.concatenate([beams[turn:] - len(scan.ranges), beams[:turn]])
+    surface = scan.surface[beams]
+    judged = surface.any(axis=1)
+    found, probabilities = walls.find_walls(scan.points[beams], beams, np.where(judged, surface[:, surfaces.WALL], _FAR_WALL))
+    ends = found[:, 4:].astype(int)
+    kept = judged[ends].any(axis=1) | (np.hypot(found[:, 2] - found[:, 0], found[:, 3] - found[:, 1]) > _SHORTEST_FAR_WALL)
+    return found[kept], probabilities[kept]

@@ -1,0 +1,42 @@
+"""What each beam of a scan has hit, by the map network."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from feeler.base.arrays import Array
+from feeler.features.poses import cartesian, out_of_frame
+from feeler.models.classifier import softmax
+from feeler.sensors.scans import Scans
+from feeler.tasks.laser import layers
+from feeler.tasks.laser.surroundings import Surroundings
+
+WALL, FURNITURE, PERSON = range(3)
+
+
+class Returns(NamedTuple):
+    """One scan, by beam.
+
+    Attributes:
+        points: (beams, 2) In the sensor's frame; NaN without a return.
+        surface: (beams, 3) Probabilities of wall, furniture and person; all 0 outside the near view.
+    """
+
+    angles: Array
+    ranges: Array
+    points: Array
+    was_empty: Array
+    surface: Array
+
+
+def classified(scans: Scans, around: Surroundings) -> Iterator[Returns]:
+    scan_of = np.arange(len(scans)).repeat(np.diff(scans.offsets))
+    points = cartesian(scans.angles, scans.ranges).astype(float)
+    near = np.flatnonzero(scans.ranges < layers.CELLS * layers.CELL / np.sqrt(2))
+    logits = around.logits(layers.SURFACE, scan_of[near], out_of_frame(around.views.poses[scan_of[near]], points[near]))
+    surface = np.zeros((len(points), 3))
+    surface[near] = softmax(logits) * logits.any(axis=1, keepdims=True)
+    for start, stop in zip(scans.offsets[:-1], scans.offsets[1:], strict=True):
+        by_beam = scans.angles, scans.ranges, points, around.views.was_empty, surface
+        yield Returns(*(array[start:stop] for array in by_beam))
