@@ -46,6 +46,11 @@ def test_a_label_file_means_the_same_however_it_was_saved(labels, text):
     assert summary(labels(text)) == summary(labels(CLEAN))
 
 
+def test_a_file_past_the_limit_is_refused_before_its_rows_are_read(labels):
+    with pytest.raises(FeelerError, match="more than 1,000,000 lines"):
+        labels("path,label\n" + "x,y\n" * 1_000_000)
+
+
 def test_spellings_that_look_alike_are_one_label(labels):
     found = labels("path,label\na.log,Caf\u00e9 one\nb.log,cafe\u0301  ONE.\n")
     assert [recording.spans[0].label for recording in found] == ["Caf\u00e9 one"] * 2

@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,7 @@ from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.formats import files, tables
 
-MAX_ROWS = 1_000_000
+MAX_LINES = 1_000_000
 _RESERVED = "unknown"
 _BOUNDS = {"seconds": ("start", "end"), "frames": ("start_frame", "end_frame")}
 
@@ -125,13 +124,12 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     for name in names:
         if name.startswith(("start", "end_", "end(", "stop")) and not _has_bounds(names):
             raise FeelerError(f"{path} has a column {name}: name spans start, end or start_frame, end_frame.")
-    rows = table.rows(path, table.passages(path))
-    for line, cells in islice(rows, MAX_ROWS):
+    if any(first + text.count("\n") - 1 > MAX_LINES for first, text in files.passages(path)):
+        raise FeelerError(f"{path} has more than {MAX_LINES:,} lines, which is the limit.")
+    for line, cells in table.rows(path, table.passages(path)):
         if len(cells) < len(names) or "".join(cells[len(names) :]).strip():
             raise FeelerError(f"{path}, line {line}: {len(cells)} cells under a header of {len(names)}.")
         yield line, {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name}
-    if next(rows, None):
-        raise FeelerError(f"{path} has more than {MAX_ROWS:,} rows, which is the limit.")
 
 
 def _has_bounds(names: tuple[str, ...]) -> bool:
