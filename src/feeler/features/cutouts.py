@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from feeler.base.arrays import Array, kernel
+from feeler.features.poses import Pose, between
 
-SAMPLES, CHANNELS = 48, 4
-SUMMARY = 6
+SAMPLES = 48
 REACH = 8.0
 _HALF_WIDTH, _DEPTH = 0.6, 0.6
 _JUMP, _WIDEST = 0.09, 0.6
@@ -33,44 +33,42 @@ def candidates(points: Array, ranges: Array) -> Array:
 
 
 @kernel
-def cut_out(angles: Array, ranges: Array, was_empty: Array, surface: Array, runs: Array) -> tuple[Array, Array, Array]:
-    """Describe each run.
-
-    Args:
-        was_empty: (beams,) From the local map: high where something has moved in.
-        surface: (beams, 3) The map network's probabilities of wall, furniture and person.
-
-    Returns:
-        anchors: (n, 2) The run's bearing and range.
-        windows: (n, 4, 48) Across 1.2 m: depth behind the run, whether a beam returned, `was_empty`, and
-            whether the beam is the run's own.
-        summaries: (n, 6) Range, metres between beams, the run's width, and its mean `surface`.
-    """
-    anchors = np.zeros((len(runs), 2))
-    windows = np.zeros((len(runs), CHANNELS, SAMPLES), np.float32)
-    summaries = np.zeros((len(runs), SUMMARY), np.float32)
-    spacing = (angles[-1] - angles[0]) / max(1, len(angles) - 1) + 1e-9
+def summarise(points: Array, ranges: Array, surface: Array, runs: Array) -> Array:
+    """(n, 7) Each run's mean x and y, its width in metres, its returns, and its mean `surface` (beams, 3)."""
+    summaries = np.zeros((len(runs), 7))
     for run in range(len(runs)):
-        first, last = runs[run, 0], runs[run, 1]
-        returns = 0
+        first, last, summary = runs[run, 0], runs[run, 1], summaries[run]
+        summary[2] = math.hypot(points[last, 0] - points[first, 0], points[last, 1] - points[first, 1])
         for beam in range(first, last + 1):
             if ranges[beam] < REACH:
-                returns += 1
-                anchors[run, 1] += (ranges[beam] - anchors[run, 1]) / returns
+                summary[3] += 1
+                for axis in range(2):
+                    summary[axis] += (points[beam, axis] - summary[axis]) / summary[3]
                 for kind in range(3):
-                    summaries[run, 3 + kind] += (surface[beam, kind] - summaries[run, 3 + kind]) / returns
-        bearing, distance = (angles[first] + angles[last]) / 2, anchors[run, 1]
-        anchors[run, 0] = bearing
-        summaries[run, 0], summaries[run, 1] = distance / REACH, 10 * spacing * distance
-        summaries[run, 2] = 3 * (angles[last] - angles[first] + spacing) * distance
+                    summary[4 + kind] += (surface[beam, kind] - summary[4 + kind]) / summary[3]
+    return summaries
+
+
+@kernel
+def cut_out(angles: Array, ranges: Array, was_empty: Array, pose: Pose, centres: Array, windows: Array) -> None:
+    """Fill `windows` (n, 3, 48) with 1.2 m of a scan taken from `pose`, across each of `centres` (n, 2).
+
+    The channels: depth behind the centre, from -1 to 1; 1 for a return and -1 for none; and `was_empty`
+    (beams,) from the local map. All stay 0 where the laser didn't look.
+    """
+    spacing = (angles[-1] - angles[0]) / max(1, len(angles) - 1) + 1e-9
+    for i in range(len(centres)):
+        x, y, _ = between(pose, (centres[i, 0], centres[i, 1], 0.0))
+        distance = math.hypot(x, y) + 1e-6
+        half = math.atan(_HALF_WIDTH / distance)
+        start, beam = math.atan2(y, x) - half - angles[0] + spacing / 2, len(angles)
         for sample in range(SAMPLES):
-            angle = bearing + math.atan2(_HALF_WIDTH * ((2 * sample + 1) / SAMPLES - 1), distance)
-            angle = angles[0] + (angle - angles[0] + spacing / 2) % (2 * math.pi)
-            beam = np.searchsorted(angles, angle, side="right") - 1
-            if angle - angles[beam] > 1.5 * spacing or math.isnan(ranges[beam]):
-                continue
-            windows[run, 0, sample] = min(1.0, max(-1.0, (ranges[beam] - distance) / _DEPTH))
-            windows[run, 1, sample] = math.isfinite(ranges[beam])
-            windows[run, 2, sample] = was_empty[beam]
-            windows[run, 3, sample] = first <= beam <= last
-    return anchors, windows, summaries
+            angle = angles[0] + (start + half * (2 * sample + 1) / SAMPLES) % (2 * math.pi)
+            if beam == len(angles) or angles[beam] > angle:
+                beam = max(0, np.searchsorted(angles, angle) - 1)
+            while beam + 1 < len(angles) and angles[beam + 1] <= angle:
+                beam += 1
+            if angle - angles[beam] < 1.5 * spacing and not math.isnan(ranges[beam]):
+                windows[i, 0, sample] = min(1.0, max(-1.0, (ranges[beam] - distance) / _DEPTH))
+                windows[i, 1, sample] = 1.0 if math.isfinite(ranges[beam]) else -1.0
+                windows[i, 2, sample] = was_empty[beam]

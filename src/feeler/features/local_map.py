@@ -121,19 +121,26 @@ def _locate(memory: _Memory, points: Array, odometry: Pose) -> tuple[Pose, bool]
     measured = distance < _LONGEST_STEP and math.isfinite(step[2])
     # Odometry that reports no motion at all may be a column of zeros.
     trusted = measured and distance + abs(step[2]) > 0.0
-    if not measured:
-        step = _pose(state.step)
-    slack = 0.01 + 0.05 * distance + 0.1 * abs(step[2]) if trusted else 0.2
-    guess = compose(_pose(state.pose), step)
+    last = _pose(state.pose)
+    coasting = compose(last, _pose(state.step))
+    guess = compose(last, step) if measured else coasting
+    slack = 0.02 + 0.05 * distance + 0.1 * abs(step[2]) if trusted else 0.2
     pose = matching.refine(memory.surfaces, points, guess, slack, state.odometer)
     agreement, overlap = _fit(memory, points, pose)
-    if agreement < 0.8 or (overlap < 0.4 and not trusted):
-        start, shifts, turns = (guess, 1, 4) if trusted else (_pose(state.pose), 6, 12)
-        found = matching.search(memory.surfaces, points, start, shifts, turns, state.odometer)
-        found = matching.refine(memory.surfaces, points, found, 0.1, state.odometer)
-        found_agreement, found_overlap = _fit(memory, points, found)
-        if found_agreement + found_overlap > agreement + overlap + 0.2:
-            pose, agreement, overlap = found, found_agreement, found_overlap
+    # Wheels slip, and some odometers report reversing as driving forward. Try coasting on, then search.
+    for attempt in range(2):
+        if attempt == 0 and measured and agreement < 0.96:
+            start, margin = coasting, 0.06
+        elif attempt == 1 and (agreement < 0.85 or (overlap < 0.4 and not trusted)):
+            middle, shifts, turns = (guess, 1, 4) if trusted else (last, 6, 12)
+            start, margin = matching.search(memory.surfaces, points, middle, shifts, turns, state.odometer), 0.15
+        else:
+            continue
+        rival = matching.refine(memory.surfaces, points, start, 0.1, state.odometer)
+        rival_agreement, rival_overlap = _fit(memory, points, rival)
+        # Standing still always overlaps best, so against odometry only agreement counts.
+        if rival_agreement - agreement + (0.0 if trusted else rival_overlap - overlap) > margin / (1 + trusted):
+            pose, agreement, overlap = rival, rival_agreement, rival_overlap
     if trusted or len(points) < 10:
         return pose, agreement > 0.3
     return pose, agreement > 0.7 and overlap > 0.35

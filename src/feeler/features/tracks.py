@@ -18,6 +18,7 @@ class Habits(NamedTuple):
         radius: Metres within which a sighting continues a track.
         gain, follow: How much of its probability, and of its position, a track takes from a new sighting.
         trust: The share of its first sighting's probability that a track starts with.
+        expectation: By what factor a reported track raises the odds of a sighting that continues it.
         show, hide: A track is reported from the first probability until it falls under the second.
     """
 
@@ -27,6 +28,7 @@ class Habits(NamedTuple):
     trust: float
     show: float
     hide: float
+    expectation: float = 1.0
 
 
 class Tracks:
@@ -48,23 +50,26 @@ def _update(old: Array, sightings: Array, habits: Habits) -> Array:
     tracks, count = np.zeros((len(old) + len(sightings), 5)), 0
     used = np.zeros(len(sightings), np.bool_)
     for before in old:
-        match, nearest = -1, habits.radius**2
+        match, best = -1, 0.0
         for i, sighting in enumerate(sightings):
             squared = (sighting[X] - before[X]) ** 2 + (sighting[Y] - before[Y]) ** 2
-            if not used[i] and squared < nearest:
-                match, nearest = i, squared
+            fit = sighting[PROBABILITY] * (1 - squared / habits.radius**2)
+            if not used[i] and fit > best:
+                match, best = i, fit
         track = tracks[count]
         for column in range(5):
             track[column] = before[column]
         track[PROBABILITY] *= 1 - habits.gain
         if match >= 0:
             used[match] = True
-            track[PROBABILITY] += habits.gain * sightings[match, PROBABILITY]
+            chance = sightings[match, PROBABILITY]
+            raised = chance * (habits.expectation if before[_SHOWN] else 1.0)
+            track[PROBABILITY] += habits.gain * raised / (raised + 1 - chance)
             for column in X, Y, WIDTH:
                 track[column] += habits.follow * (sightings[match, column] - track[column])
         count += track[PROBABILITY] > _FORGOTTEN
     for i, sighting in enumerate(sightings):
-        if not used[i]:
+        if not used[i] and sighting[PROBABILITY] > _FORGOTTEN:
             for column in range(4):
                 tracks[count, column] = sighting[column]
             tracks[count, PROBABILITY], tracks[count, _SHOWN] = habits.trust * sighting[PROBABILITY], 0.0

@@ -27,8 +27,11 @@ _DISC = np.hypot(_SQUARE[..., 0], _SQUARE[..., 1]) < _RADIUS
 _NEARNESS = 1 / (1 + (_SQUARE[_DISC] ** 2).sum(axis=1) * (PIXEL / 0.7) ** 2) ** 2
 _HITS, _FREE, _VOTES = 0, 1, 2
 _SURE_DOOR, _DOOR_SIGHTINGS = 0.8, 3
-_SMEARED = 1.15
-"""Logged poses are set aside if they spread the walls over this many times the pixels that matching does."""
+_NOTICEABLE_SMEAR = 0.03
+_WORST_LOGGED_SMEAR, _WORST_MATCHED_SMEAR = 0.4, 0.2
+"""Matching closes no loops, so where it smears, that is more likely drift than passers-by."""
+_SOLID = 0.15
+"""A pixel is occupied if it was hit at least this often for each time that it was seen free."""
 
 
 class _Key(NamedTuple):
@@ -62,10 +65,16 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
         by_matching.paint(key, np.array(matched))
     if last is None:
         raise FeelerError(f"{recording.name} has no poses, and a map needs them to say where things are.")
-    if by_log.spread() > _SMEARED * by_matching.spread():
-        warn("The log's poses drift, so the map follows scan matching from the first pose. It closes no loops.")
-        return by_matching.plan(recognizer.classes)
-    return by_log.plan(recognizer.classes)
+    best = by_log if by_log.smear() <= by_matching.smear() + _NOTICEABLE_SMEAR else by_matching
+    plan = best.plan(recognizer.classes)
+    if best.smear() > (_WORST_LOGGED_SMEAR if best is by_log else _WORST_MATCHED_SMEAR):
+        raise FeelerError(
+            f"The poses of {recording.name} drift too far for a map: {best.smear():.0%} of the returns fall on "
+            "floor that is otherwise free. Use a log with poses from SLAM or localisation."
+        )
+    if best is by_matching:
+        warn("The log's poses drift, so the map follows scan matching, starting from the first pose.")
+    return plan
 
 
 def _keys(recording: Recording, recognizer: Recognizer) -> Iterator[_Key]:
@@ -113,8 +122,12 @@ class _Painter:
         doors[:, :2] = out_of_frame(pose, into_frame(local, out_of_frame(centre, doors[:, :2])))
         self._doors.append(doors)
 
-    def spread(self) -> float:
-        return int((self._canvas.values[..., _HITS] > 0).sum()) if self._canvas else math.inf
+    def smear(self) -> float:
+        """The share of hits that fell on free floor. Passers-by cause a few, and wrong poses many."""
+        if self._canvas is None:
+            return math.inf
+        hits, free = self._canvas.values[..., _HITS], self._canvas.values[..., _FREE]
+        return float(hits[hits <= _SOLID * free].sum() / max(1.0, hits.sum()))
 
     def plan(self, classes: tuple[str, ...]) -> FloorPlan:
         if self._canvas is None:
@@ -125,10 +138,11 @@ class _Painter:
         hits, free = self._canvas.values[..., _HITS], self._canvas.values[..., _FREE]
         labels = np.where(free > 0, self._canvas.values[..., _VOTES:].argmax(axis=2), UNSEEN)
         sightings = np.concatenate(self._doors)
-        doors = [
-            Landmark("door", probability, x, y, width)
-            for x, y, probability, width in clusters.gather(sightings, 0.7).tolist()
-            if (np.hypot(sightings[:, 0] - x, sightings[:, 1] - y) < 0.5).sum() >= _DOOR_SIGHTINGS
-        ]
+        doors = []
+        for x, y, probability, width in clusters.gather(sightings, 0.7).tolist():
+            pixel = np.clip(np.array([x, y]) // PIXEL - self._canvas.corner, 0, np.array(free.shape) - 1)
+            chances, taken = free[tuple(pixel.astype(int))], (np.hypot(*(sightings[:, :2] - [x, y]).T) < 0.5).sum()
+            if taken >= max(_DOOR_SIGHTINGS, chances / 3):
+                doors.append(Landmark("door", probability, x, y, width))
         x, y = (self._canvas.corner * PIXEL).tolist()
-        return FloorPlan(classes, np.where(hits > 0.15 * free, OCCUPIED, labels), (x, y), PIXEL, doors)
+        return FloorPlan(classes, np.where(hits > _SOLID * free, OCCUPIED, labels), (x, y), PIXEL, doors)

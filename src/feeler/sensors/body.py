@@ -8,7 +8,7 @@ from feeler.base.arrays import Array, kernel
 
 _BINS = 720
 # Metres. Something within the first is the body at once; out to the second it has to prove itself.
-_SURELY_BODY, _MAYBE_BODY = 0.2, 0.6
+_SURELY_BODY, _MAYBE_BODY = 0.2, 0.8
 # A thin rod blends with what is behind it, so its range wavers and it takes longer to prove.
 _SCENES_IF_STEADY, _SCENES_IF_UNSTEADY = 3.0, 8.0
 _WIDEST_DROPOUT = math.radians(20)

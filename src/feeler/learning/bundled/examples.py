@@ -10,8 +10,9 @@ from feeler.base.arrays import Array
 from feeler.features.local_map import LocalMap
 from feeler.features.poses import cartesian, into_frame, out_of_frame
 from feeler.simulators.buildings.building import PERSON, WALL, Building, generate
+from feeler.simulators.buildings.casting import NOTHING
 from feeler.simulators.buildings.drive import Drive, drive
-from feeler.simulators.buildings.laser import NOTHING, Laser
+from feeler.simulators.buildings.laser import Laser
 from feeler.tasks.laser import layers
 
 UNIT = 100

@@ -1,6 +1,7 @@
 # mypy: disallow-subclassing-any=False
 """The leg network and its training."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -11,20 +12,23 @@ from torch.nn import functional
 from feeler.base import progress
 from feeler.features import cutouts
 from feeler.learning.bundled.course import batches, on_all_cores, to_onnx
-from feeler.learning.bundled.leg_examples import legs_from_building
+from feeler.learning.bundled.leg_examples import OTHERS_KEPT, legs_from_building
+from feeler.tasks.laser.people import CHANNELS, SUMMARY
 
-_BATCH, _STEPS_PER_BUILDING = 256, 20
+_BATCH, _STEPS_PER_BUILDING = 256, 30
+_CROWDING = 5
+"""People are this many times commoner in training than they are taken to be around a robot."""
 
 
 class LegNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shape = nn.Sequential(
-            *(nn.Conv1d(cutouts.CHANNELS, 16, 4, 2, 1), nn.ReLU()),
-            *(nn.Conv1d(16, 24, 4, 2, 1), nn.ReLU(), nn.Flatten()),
+            *(nn.Conv1d(CHANNELS, 24, 4, 2, 1), nn.ReLU()),
+            *(nn.Conv1d(24, 32, 4, 2, 1), nn.ReLU(), nn.Flatten()),
         )
         self.verdict = nn.Sequential(
-            *(nn.Linear(6 * cutouts.SAMPLES + cutouts.SUMMARY, 80), nn.ReLU()),
+            *(nn.Linear(8 * cutouts.SAMPLES + SUMMARY, 80), nn.ReLU()),
             *(nn.Linear(80, 48), nn.ReLU(), nn.Linear(48, 3)),
         )
 
@@ -53,4 +57,6 @@ def train_leg_network(map_network: bytes, buildings: int, seed: int) -> bytes:
         (loss + (misses * target[:, :1]).mean()).backward()
         optimiser.step()
         schedule.step()
+    with torch.no_grad():
+        network.verdict[-1].bias[0] += math.log(OTHERS_KEPT / _CROWDING)
     return to_onnx(network.eval(), {"windows": windows[:2].float(), "summaries": summaries[:2]}, ["verdicts"])

@@ -97,12 +97,14 @@ class Building:
         return np.where(self.doorway_margin(points) > 0, 2, self.look_up(self.corridors, points))
 
 
-def generate(rng: Generator, kind: str | None = None) -> Building:
-    """A building of one of the kinds in `LAYOUTS`, or of any."""
+def generate(rng: Generator, kind: str | None = None, fullness: float | None = None) -> Building:
+    """A building of one of the kinds in `LAYOUTS`, or of any. `fullness` is as for `Furnishing`."""
     kind = kind or str(rng.choice(list(LAYOUTS), p=[share for _, share in LAYOUTS.values()]))
     layout = choose("kind of building", kind, LAYOUTS)[0](rng)
     masonry = build(layout, rng)
-    furnishing = Furnishing(masonry, rng.choice([0.05, 0.5, 1.0, 1.6], p=[0.12, 0.23, 0.35, 0.3]), rng)
+    if fullness is None:
+        fullness = rng.choice([0.05, 0.5, 1.0, 1.6, 2.5], p=[0.12, 0.23, 0.3, 0.23, 0.12])
+    furnishing = Furnishing(masonry, fullness, rng)
     floor = masonry.floor()
     walls = _wall_segments(floor)
     extent = np.max([cell.box[2:] for cell in layout.cells], axis=0)

@@ -155,7 +155,7 @@ _STYLES: dict[str, tuple[list[Maker], float, list[Maker], float]] = {
 
 
 class Furnishing:
-    """The furniture of a building. `fullness` is 0 for none and 1 for a busy place."""
+    """The furniture of a building. `fullness` is 0 for none, 1 for a busy place and 3 for a workshop."""
 
     def __init__(self, masonry: Masonry, fullness: float, rng: Generator) -> None:
         self.pieces: list[Piece] = []
@@ -169,7 +169,9 @@ class Furnishing:
                 self._add_racks()
             elif cell.use != "corridor" and cell.box.size(0) * cell.box.size(1) > 50:
                 self._add_lanes(cell)
-            self._furnish(cell, fullness * rng.uniform(0.5, 1.4))
+            before, own_fullness = len(self.footprints), fullness * rng.uniform(0.5, 1.4)
+            self._furnish(cell, own_fullness)
+            self._add_litter(self.footprints[before:], own_fullness)
 
     def _put(self, piece: Piece, x: float, y: float, heading: float, overlap: float = 0.0) -> bool:
         cos, sin = abs(math.cos(heading)), abs(math.sin(heading))
@@ -215,6 +217,14 @@ class Furnishing:
             heading = rng.integers(4) * math.pi / 2 + (rng.uniform(0, 1.6) if rng.random() < 0.25 else 0.0)
             x, y = rng.uniform(room.x0, room.x1), rng.uniform(room.y0, room.y1)
             self._put_with_chairs(maker, maker(rng), x, y, heading)
+
+    def _add_litter(self, hosts: list[Box], fullness: float) -> None:
+        """In a crowded place, things lie under and against the furniture."""
+        rng, taken = self._rng, self._taken
+        self._taken = taken[: len(taken) - len(hosts)]
+        for _ in range(rng.poisson(len(hosts) * max(0.0, 0.5 * (fullness - 1)))):
+            host, piece = hosts[rng.integers(len(hosts))], (heap, stand, crate, curved_back)[rng.integers(4)](rng)
+            self._put(piece, rng.uniform(host.x0, host.x1), rng.uniform(host.y0, host.y1), rng.uniform(0, 6.3))
 
     def _add_lanes(self, cell: Cell) -> None:
         """Keep straight ways free through a large room. They look much like corridors, and are not."""

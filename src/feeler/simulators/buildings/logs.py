@@ -13,8 +13,9 @@ from feeler.base.arrays import Array
 from feeler.base.output import replacing
 from feeler.features.clutter import CLUTTERED_FROM, clutter
 from feeler.simulators.buildings.building import PLACES, WALL, generate
+from feeler.simulators.buildings.casting import NOTHING
 from feeler.simulators.buildings.drive import Drive, drive
-from feeler.simulators.buildings.laser import NOTHING, Laser
+from feeler.simulators.buildings.laser import Laser
 from feeler.simulators.buildings.layouts import LAYOUTS
 
 _SCANS = 600

@@ -290,7 +290,7 @@ def _add_pillars_and_screens(masonry: Masonry, room: Cell, rng: Generator) -> No
     area = box.size(0) * box.size(1)
     for _ in range(rng.poisson(area / (35 if room.use == "gallery" else 130)) if room.use != "racks" else 0):
         face = _faces(room)[rng.integers(4)]
-        breadth, along = box.size(1 - face.axis), rng.uniform(face.start + 0.8, face.end - 0.8)
+        breadth, along = box.size(1 - face.axis), face.start + rng.uniform(0.2, 0.8) * (face.end - face.start)
         start = 0.0 if rng.random() < 0.6 else rng.uniform(0.2, 0.4) * breadth
         end = start + min(rng.uniform(0.2, 0.5) * breadth, 5)
         slant = rng.uniform(-0.9, 0.9) * (end - start) * (rng.random() < 0.3)

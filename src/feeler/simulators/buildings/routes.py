@@ -66,18 +66,23 @@ def people(building: Building, path: Array, robot: Array, times: Array, count: i
     """(scans, 2 * count, 4) Legs as discs. People walk beside the robot's `path`, or stand near it."""
     legs = np.zeros((len(times), 2 * count, 4))
     for person in range(count):
-        speed = 0.0 if rng.random() < 0.3 else rng.uniform(0.3, 1.5)
+        speed = 0.0 if rng.random() < 0.15 else rng.uniform(0.25, 1.5)
         span = len(path) * PIXEL
-        walked = rng.uniform(0, 2 * span) + speed * times
+        # Walkers speed up, slow down and now and then stop.
+        mood = np.sin(times * rng.uniform(0.2, 1.0) + rng.uniform(0, 6.3)) * rng.uniform(0, 1.3)
+        walked = rng.uniform(0, 2 * span) + speed * np.cumsum(np.maximum(1 + mood, 0) * np.gradient(times))
         centre = paced(path, np.abs(walked % (2 * span) - span))
         centre[:, :2] += rng.normal(0, 0.45 if speed else 0.9, 2)
+        centre[:, :2] += rng.uniform(0, 0.5) * np.sin(np.outer(walked, rng.uniform(0.5, 2, 2)) + rng.uniform(0, 6.3))
         facing = centre[:, 2] + (0.0 if speed else rng.uniform(0, 2 * math.pi))
-        stride = (0.08 + 0.2 * speed) * np.sin(walked * rng.uniform(4.5, 7) if speed else rng.uniform(-1, 1))
-        half_stance, radius = rng.uniform(0.06, 0.16), rng.uniform(0.045, 0.085)
+        # With this swing, the foot that carries the weight stays about where it is.
+        swing = (0.08 + 0.13 * speed) * rng.uniform(0.7, 1.3)
+        stride = swing * np.sin(walked / swing * rng.uniform(0.6, 1.1) if speed else rng.uniform(-1, 1))
+        half_stance, radius = rng.uniform(0.05, 0.15), rng.uniform(0.04, 0.08)
         if speed and rng.random() < 0.12:  # a skirt or a coat, or a laser at the height of the hips
             stride, half_stance, radius = 0.15 * stride, 0.07, rng.uniform(0.1, 0.14)
         present = building.look_up(building.clearance, centre[:, :2]) > 0
-        present &= np.hypot(*(centre[:, :2] - robot[:, :2]).T) > 0.55
+        present &= np.hypot(*(centre[:, :2] - robot[:, :2]).T) > 0.45
         for leg, side in enumerate((-1, 1)):
             x = centre[:, 0] + side * (stride * np.cos(facing) - half_stance * np.sin(facing))
             y = centre[:, 1] + side * (stride * np.sin(facing) + half_stance * np.cos(facing))

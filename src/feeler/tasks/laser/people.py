@@ -1,44 +1,91 @@
-"""People, from their legs."""
+"""People, from the shape of their legs and how those have moved."""
+
+import math
+from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
 from feeler.base.arrays import Array
 from feeler.features import clusters, cutouts
-from feeler.features.poses import cartesian, out_of_frame
+from feeler.features.poses import between, out_of_frame
 from feeler.models.network import Network
 from feeler.tasks.laser.surfaces import Returns
 from feeler.tasks.task import Setup
 
-_FAINTEST = 0.15
+_LAGS = 0.2, 0.6
+"""Seconds back to the earlier scans that a candidate is compared with."""
+_KEPT_EVERY = 0.06
+CHANNELS, SUMMARY = 3 * (1 + len(_LAGS)), 9 + len(_LAGS)
+_MAP_REACH = 6.5
+_FAINTEST = 0.02
 _SAME_PERSON = 0.4
 
 
-def describe_candidates(scan: Returns) -> tuple[Array, Array, Array, Array]:
-    """The runs of beams that could be legs, and their anchors, windows and summaries."""
-    runs = cutouts.candidates(scan.points, scan.ranges)
-    return runs, *cutouts.cut_out(scan.angles, scan.ranges, scan.was_empty, scan.surface, runs)
+class Candidates(NamedTuple):
+    """Runs of beams (n, 2) that could be legs, their middles (n, 2), and the leg network's two inputs."""
+
+    runs: Array
+    middles: Array
+    windows: Array
+    summaries: Array
+
+    def poses(self) -> Array:
+        """(n, 3) At each middle, looking away from the sensor."""
+        return np.column_stack([self.middles, np.arctan2(self.middles[:, 1], self.middles[:, 0])])
 
 
-def anchor_poses(anchors: Array) -> Array:
-    """(n, 3) At each anchor, looking away from the sensor."""
-    return np.column_stack([cartesian(anchors[:, 0], anchors[:, 1]), anchors[:, 0]])
+class CandidateFinder:
+    """Remembers the last second's scans."""
+
+    def __init__(self) -> None:
+        self._earlier: deque[Returns] = deque(maxlen=round(max(_LAGS) / _KEPT_EVERY) + 2)
+        self._unrest = 0.0
+
+    def find(self, scan: Returns) -> Candidates:
+        if scan.fresh:
+            self._earlier.clear()
+        runs = cutouts.candidates(scan.points, scan.ranges)
+        measured = cutouts.summarise(scan.points, scan.ranges, scan.surface, runs)
+        middles = measured[:, :2].copy()
+        windows = np.zeros((len(runs), CHANNELS, cutouts.SAMPLES), np.float32)
+        summaries = np.zeros((len(runs), SUMMARY), np.float32)
+        summaries[:, 0] = np.hypot(middles[:, 0], middles[:, 1]) / cutouts.REACH
+        summaries[:, 1], summaries[:, 2] = 3 * measured[:, 2], 1 / measured[:, 3]
+        summaries[:, 3:6] = measured[:, 4:]
+        for slot, seen in enumerate([scan, *(self._before(scan.time - lag) for lag in _LAGS if self._earlier)]):
+            window = windows[:, 3 * slot : 3 * slot + 3]
+            cutouts.cut_out(seen.angles, seen.ranges, seen.was_empty, between(scan.pose, seen.pose), middles, window)
+            if slot:
+                summaries[:, 8 + slot] = min(1.0, scan.time - seen.time)
+        # Apparent motion is sure evidence on a parked robot, and weak where much of the scene comes and goes.
+        x, y, turn = between(scan.pose, seen.pose)
+        self._unrest += 0.2 * (scan.was_empty.sum() / (1 + (scan.ranges < _MAP_REACH).sum()) - self._unrest)
+        summaries[:, 6:9] = min(1.0, 4 * math.hypot(x, y)), min(1.0, 4 * abs(turn)), 5 * self._unrest
+        if not self._earlier or scan.time - self._earlier[-1].time > _KEPT_EVERY:
+            self._earlier.append(scan)
+        return Candidates(runs, middles, windows, summaries)
+
+    def _before(self, time: float) -> Returns:
+        return next((scan for scan in reversed(self._earlier) if scan.time <= time), self._earlier[0])
 
 
 class LegReader:
     """The leg network gives each candidate a logit, and the way to its person's middle."""
 
     def __init__(self, setup: Setup) -> None:
-        inputs = {"windows": (cutouts.CHANNELS, cutouts.SAMPLES), "summaries": (cutouts.SUMMARY,)}
+        inputs = {"windows": (CHANNELS, cutouts.SAMPLES), "summaries": (SUMMARY,)}
         self._network = Network(setup.networks.get("legs", b""), inputs, [(3,)], batch=256)
+        self._finder = CandidateFinder()
 
     def people(self, scan: Returns) -> Array:
         """Sightings (n, 4) in the sensor's frame."""
-        _, anchors, windows, summaries = describe_candidates(scan)
-        (verdicts,) = self._network(windows, summaries)
+        found = self._finder.find(scan)
+        (verdicts,) = self._network(found.windows, found.summaries)
         probabilities = 0.5 + 0.5 * np.tanh(verdicts[:, 0] / 2)
         likely = probabilities > _FAINTEST
         votes = np.zeros((likely.sum(), 4))
         if len(votes):
-            votes[:, :2] = out_of_frame(anchor_poses(anchors[likely]), verdicts[likely, 1:])
+            votes[:, :2] = out_of_frame(found.poses()[likely], verdicts[likely, 1:])
             votes[:, clusters.PROBABILITY] = probabilities[likely]
         return clusters.gather(votes, _SAME_PERSON)

@@ -25,7 +25,7 @@ HABITS = {
     "door": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.7, hide=0.5),
     "recess": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.55, hide=0.35),
     "furniture": Habits(radius=0.6, gain=0.5, follow=0.6, trust=0.9, show=0.6, hide=0.35),
-    "person": Habits(radius=0.6, gain=0.4, follow=1.0, trust=0.75, show=0.6, hide=0.4),
+    "person": Habits(radius=0.6, gain=0.4, follow=1.0, trust=0.75, show=0.6, hide=0.4, expectation=8.0),
 }
 _FAINTEST_LOGIT = -1.5
 _FAR_WALL, _SHORTEST_FAR_WALL = 0.7, 1.0

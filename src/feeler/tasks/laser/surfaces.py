@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from feeler.base.arrays import Array
-from feeler.features.poses import cartesian, out_of_frame
+from feeler.features.poses import Pose, cartesian, out_of_frame
 from feeler.models.classifier import softmax
 from feeler.sensors.scans import Scans
 from feeler.tasks.laser import layers
@@ -16,13 +16,17 @@ WALL, FURNITURE, PERSON = range(3)
 
 
 class Returns(NamedTuple):
-    """One scan, by beam.
+    """One scan.
 
     Attributes:
+        pose, fresh: In the local map, and whether that has just begun anew.
         points: (beams, 2) In the sensor's frame; NaN without a return.
         surface: (beams, 3) Probabilities of wall, furniture and person; all 0 outside the near view.
     """
 
+    time: float
+    pose: Pose
+    fresh: bool
     angles: Array
     ranges: Array
     points: Array
@@ -37,6 +41,8 @@ def classified(scans: Scans, around: Surroundings) -> Iterator[Returns]:
     logits = around.logits(layers.SURFACE, scan_of[near], out_of_frame(around.views.poses[scan_of[near]], points[near]))
     surface = np.zeros((len(points), 3))
     surface[near] = softmax(logits) * logits.any(axis=1, keepdims=True)
-    for start, stop in zip(scans.offsets[:-1], scans.offsets[1:], strict=True):
-        by_beam = scans.angles, scans.ranges, points, around.views.was_empty, surface
-        yield Returns(*(array[start:stop] for array in by_beam))
+    by_beam = scans.angles, scans.ranges, points, around.views.was_empty, surface
+    for index, (x, y, heading) in enumerate(around.views.poses.tolist()):
+        beams = slice(scans.offsets[index], scans.offsets[index + 1])
+        when = float(scans.times[index]), (x, y, heading), bool(around.views.fresh[index])
+        yield Returns(*when, *(array[beams] for array in by_beam))
