@@ -14,7 +14,9 @@ def setup(description, task):
     """Parse the command line. Returns the laser data's folder and the recognizer to score."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=DATA, help="the folder of the public laser data")
-    parser.add_argument("--models", type=Path, help="the output of feeler retrain; by default the bundled models")
+    parser.add_argument(
+        "--models", type=Path, help="the output of feeler retrain; by default the bundled models"
+    )
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", feeler.FeelerWarning)
     return arguments.data, feeler.load(arguments.models / f"{task}.feeler" if arguments.models else task)

@@ -25,7 +25,7 @@ def distances_to(segments, points):
 
 
 def visible_walls(points):
-    """Straight stretches of 0.6 m or more among a scan's true wall points, by splitting at the worst point."""
+    """Straight stretches of 0.6 m or more among true wall points, by splitting at the worst point."""
     runs = np.split(points, np.flatnonzero(np.linalg.norm(np.diff(points, axis=0), axis=1) > 0.3) + 1)
     while runs:
         if len(run := runs.pop()) < 5:
@@ -48,8 +48,12 @@ def judge_walls(trip, scan, objects):
         if np.hypot(wall.x, wall.y) < REACH
     ]
     ends = np.reshape([wall.ends for wall in walls], (-1, 2, 2))
-    hits = cartesian(trip.angles, trip.ranges[scan])[(trip.owners[scan] == WALL) & (trip.ranges[scan] < REACH)]
-    found = [(distances_to(ends, run).min(axis=1, initial=1) < 0.1).mean() >= 0.8 for run in visible_walls(hits)]
+    hits = cartesian(trip.angles, trip.ranges[scan])[
+        (trip.owners[scan] == WALL) & (trip.ranges[scan] < REACH)
+    ]
+    found = [
+        (distances_to(ends, run).min(axis=1, initial=1) < 0.1).mean() >= 0.8 for run in visible_walls(hits)
+    ]
     return right, found
 
 
@@ -64,7 +68,9 @@ def judge_furniture(trip, scan, objects):
 
 
 def judge_people(trip, scan, objects):
-    reports = np.reshape([(o.x, o.y) for o in objects if o.label == "person" and np.hypot(o.x, o.y) < REACH], (-1, 2))
+    reports = np.reshape(
+        [(o.x, o.y) for o in objects if o.label == "person" and np.hypot(o.x, o.y) < REACH], (-1, 2)
+    )
     legs = trip.legs[scan].reshape(-1, 2, 4)
     middles = into_frame(trip.poses[scan], legs[legs[:, 0, 2] > 0, :, :2].mean(axis=1))
     hits = cartesian(trip.angles, trip.ranges[scan])[trip.owners[scan] == PERSON]
@@ -118,5 +124,8 @@ def measure(recognizer, buildings=60, seed=2027):
 
 if __name__ == "__main__":
     scores, clutter = measure(setup(__doc__, "landmarks")[1])
-    print_table(["Object", "Precision", "Recall", "F1"], ([name, *(f"{v:.3f}" for v in scores[name])] for name in scores))
+    print_table(
+        ["Object", "Precision", "Recall", "F1"],
+        ([name, *(f"{v:.3f}" for v in scores[name])] for name in scores),
+    )
     print(f"\nopen / cluttered: {clutter:.1%}")

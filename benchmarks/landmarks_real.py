@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 import numpy as np
 from common import percent, print_table, rows, setup
 
 import feeler
 
+LUND_COLUMNS = "door", "recess", "furniture", "person", "cluttered"
 LUND_SCENES = {
     "doorthickwalls": ("a door: open, half open or closed", {"door", "recess"}),
     "hackinwall": ("an alcove", {"recess"}),
@@ -15,7 +17,7 @@ LUND_SCENES = {
     "chairagainstwall": ("a chair against a wall", {"furniture"}),
     "humanhallway": ("a person in a hallway", {"person"}),
     "inmess": ("a mess", {"cluttered"}),
-    "wall": ("a bare wall", {"wall"}),
+    "wall": ("a wall, with desks beside it", {"wall"}),
 }
 
 
@@ -35,7 +37,7 @@ def door_reports(recognizer, log):
 
 
 def judge_doors(reports, doors):
-    """For each report whether it is right and whether it is wrong; for each sure door whether it was found."""
+    """Which reports are right, which are wrong, and which sure doors were found."""
     middles = np.array([(float(door["x"]), float(door["y"])) for door in doors])
     sure = np.array([door["certainty"] == "sure" for door in doors])
     distances = np.linalg.norm(reports[:, None, 1:] - middles, axis=2)
@@ -45,11 +47,19 @@ def judge_doors(reports, doors):
     return right, wrong, [len(set(reports[column, 0])) >= 3 for column in matches.T]
 
 
+class DoorScore(NamedTuple):
+    found: int
+    sure: int
+    precision: float
+
+
 def doors(data, recognizer):
+    scores = {}
     for building in "freiburg-079", "intel":
         reports = door_reports(recognizer, data / "buildings" / f"{building}.log.gz")
         right, wrong, found = judge_doors(reports, rows(data / "buildings" / f"{building}.doors.csv"))
-        yield building, f"{sum(found)} of {len(found)}", f"{right.sum() / (right | wrong).sum():.3f}", len(reports)
+        scores[building] = DoorScore(sum(found), len(found), round(right.sum() / (right | wrong).sum(), 3))
+    return scores
 
 
 def people(recognizer, path, topic):
@@ -57,20 +67,24 @@ def people(recognizer, path, topic):
     return {a.frame: [(o.x, o.y) for o in a.objects if o.label == "person"] for a in answers}
 
 
-def legs(data, recognizer):
-    marked = defaultdict(list)
-    for leg in rows(data / "legs" / "legs.csv"):
-        marked[leg["path"]].append((int(leg["frame"]), (float(leg["x"]), float(leg["y"]))))
-    everything = []
-    for bag, own in marked.items():
-        seen = people(recognizer, data / "legs" / bag, "/training_scan")
-        found = [any(math.dist(leg, person) < 0.5 for person in seen[frame]) for frame, leg in own]
-        everything += found
-        yield bag, f"{percent(np.mean(found))}% of {len(found)} legs found"
-    yield "all four", f"{percent(np.mean(everything))}% of {len(everything)} legs found"
-    topics = "/left_scan", "/rear_scan", "/right_scan"
-    counts = [len(seen) for t in topics for seen in people(recognizer, data / "legs/negative_2.bag", t).values()]
-    yield "negative_2.bag", f"{np.mean(counts):.3f} false people a scan, in {len(counts)} scans"
+def legs_found(data, recognizer):
+    """By bag, the share of marked legs that have a person within 0.5 m."""
+    marked, found = rows(data / "legs" / "legs.csv"), defaultdict(list)
+    seen = {
+        bag: people(recognizer, data / "legs" / bag, "/training_scan") for bag in {m["path"] for m in marked}
+    }
+    for leg in marked:
+        spot = float(leg["x"]), float(leg["y"])
+        is_found = any(math.dist(spot, person) < 0.5 for person in seen[leg["path"]][int(leg["frame"])])
+        for name in "all four", leg["path"]:
+            found[name].append(is_found)
+    return {name: np.mean(outcomes) for name, outcomes in found.items()}
+
+
+def false_people(data, recognizer):
+    """How many a scan, in the bag that has none."""
+    bag, topics = data / "legs/negative_2.bag", ("/left_scan", "/rear_scan", "/right_scan")
+    return np.mean([len(seen) for topic in topics for seen in people(recognizer, bag, topic).values()])
 
 
 def lund(data, recognizer):
@@ -88,10 +102,11 @@ def lund(data, recognizer):
         yield scene, " or ".join(sorted(right)), *(f"{share:.0%}" for share in shares)
 
 
-LUND_COLUMNS = "door", "recess", "furniture", "person", "cluttered"
-
 if __name__ == "__main__":
     given = setup(__doc__, "landmarks")
-    print_table(["Building", "Sure doors found", "Precision", "Reports"], doors(*given))
-    print_table(["Bag", "Result"], legs(*given))
+    print_table(
+        ["Building", "Found", "Sure doors", "Precision"], ([name, *s] for name, s in doors(*given).items())
+    )
+    print_table(["Bag", "Legs found"], ([name, percent(share)] for name, share in legs_found(*given).items()))
+    print(f"\nFalse people a scan: {false_people(*given):.3f}")
     print_table(["Scene", "Right answer", "Given", *LUND_COLUMNS], lund(*given))

@@ -27,11 +27,15 @@ def run(
     subject: options.Subject,
     files: options.Files,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write every answer to a .jsonl or .csv file.")
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write every answer to a .jsonl or .csv file."),
     ] = None,
-    format: Annotated[Format | None, Option(help="By default a timeline, or what the output's name says.")] = None,
+    format: Annotated[
+        Format | None, Option(help="By default a timeline, or what the output's name says.")
+    ] = None,
     map: Annotated[
-        Path | None, Option(metavar="DIR", help="Also write the labelled map, as Nav2 masks and a list of doors.")
+        Path | None,
+        Option(metavar="DIR", help="Also write the labelled map, as Nav2 masks and a list of doors."),
     ] = None,
     method: Annotated[str | None, Option(hidden=True)] = None,
     smoothing: Annotated[bool, Option(help="Average over the last moments.")] = True,
@@ -54,10 +58,14 @@ def run(
     from feeler.cli import writers
 
     if output and not format and output.suffix.lower() not in _SUFFIXES:
-        raise FeelerError(f"Can't tell a format from {output}. End it in {', '.join(_SUFFIXES)}, or give --format.")
+        raise FeelerError(
+            f"Can't tell a format from {output}. End it in {', '.join(_SUFFIXES)}, or give --format."
+        )
     write = getattr(writers, (format or _SUFFIXES[output.suffix.lower() if output else ".txt"]).value)
     with working():
-        recording = feeler.read(*files, topic=topic, odometry=odometry, mount=mount, rate=rate, max_range=max_range)
+        recording = feeler.read(
+            *files, topic=topic, odometry=odometry, mount=mount, rate=rate, max_range=max_range
+        )
         recognizer = feeler.load(subject)
         if method not in (None, recognizer.method):
             raise FeelerError(

@@ -29,7 +29,9 @@ def inspect(
       feeler inspect rosbag2_folder --json
     """
     with working():
-        found = feeler.inspect(*files, topic=topic, odometry=odometry, mount=mount, rate=rate, max_range=max_range)
+        found = feeler.inspect(
+            *files, topic=topic, odometry=odometry, mount=mount, rate=rate, max_range=max_range
+        )
     tasks = ["place", "landmarks"] if found.lasers else []
     if as_json:
         print(json.dumps({**asdict(found), "tasks": tasks}, indent=2))
@@ -54,10 +56,16 @@ def _facts(laser: "LaserSummary") -> list[tuple[str, str]]:
         time += f"; clock jumps: {laser.segments - 1}"
     poses = f"{laser.odometry}, for {laser.pose_share:.0%} of scans" if laser.odometry else None
     return [
-        ("  scans", f"{laser.scans:,}" + f", and {laser.empty_scans:,} empty or damaged" * bool(laser.empty_scans)),
+        (
+            "  scans",
+            f"{laser.scans:,}" + f", and {laser.empty_scans:,} empty or damaged" * bool(laser.empty_scans),
+        ),
         ("  beams", f"{beams}, over {laser.field_of_view:.0f} degrees, {laser.resolution:.2f} apart"),
         ("  units", laser.units),
-        ("  reach", f"{laser.reach:.1f} m; no return {laser.no_return_share:.0%}, robot's body {laser.body_share:.0%}"),
+        (
+            "  reach",
+            f"{laser.reach:.1f} m; no return {laser.no_return_share:.0%}, own body {laser.body_share:.0%}",
+        ),
         ("  time", time),
         ("  odometry", poses or "none: scans will be matched instead"),
         ("  mount", laser.mount or "not stated: upright and facing forward"),

@@ -15,16 +15,25 @@ from feeler.cli.terminal import printable, say, working
 
 Method = Annotated[
     str | None,
-    Option(metavar="NAME", help="For place: forest (the default), id3, id3-one-vs-rest, nearest-scan, structures."),
+    Option(
+        metavar="NAME",
+        help="For place: forest (the default), id3, id3-one-vs-rest, nearest-scan, structures.",
+    ),
 ]
-By = Annotated[str | None, Option(metavar="COLUMN", help="The column to hold out and list by; by default group.")]
-SelfTraining = Annotated[bool, Option("--self-training", help="Also learn from confident answers on unlabelled scans.")]
+By = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column to hold out and list by; by default group.")
+]
+SelfTraining = Annotated[
+    bool, Option("--self-training", help="Also learn from confident answers on unlabelled scans.")
+]
 
 
 def train(
     task: options.TaskName,
     labels: options.LabelFile,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The model to write, a .feeler file.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The model to write, a .feeler file.")
+    ],
     method: Method = None,
     by: By = None,
     self_training: SelfTraining = False,
@@ -91,7 +100,14 @@ def evaluate(
     reading = {"topic": topic, "odometry": odometry, "mount": mount, "rate": rate, "max_range": max_range}
     with working():
         scores = feeler.evaluate(
-            subject, labels, by=by, method=method, seed=seed, self_training=self_training, history=history, **reading
+            subject,
+            labels,
+            by=by,
+            method=method,
+            seed=seed,
+            self_training=self_training,
+            history=history,
+            **reading,
         )
     print(json.dumps(scores.as_dict(), indent=2) if as_json else score_card(scores))
 

@@ -12,7 +12,7 @@ from feeler.cli.terminal import say
 
 app = typer.Typer(
     help="Tells a robot what is around it, without a camera.",
-    epilog="\b\nExamples:\n  feeler demo\n  feeler run place drive.bag\n  feeler run landmarks drive.bag -o objects.jsonl",
+    epilog="\b\nExamples:\n  feeler demo\n  feeler run place drive.bag\n  feeler run landmarks drive.bag",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

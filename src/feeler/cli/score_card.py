@@ -32,7 +32,10 @@ def score_card(scores: "Scores") -> str:
     ]
     groups = [
         ("group", "frames", "accuracy", "balanced"),
-        *((name, own.count, _percent(own.accuracy), _percent(own.balanced_accuracy)) for name, own in scores.groups.items()),
+        *(
+            (name, own.count, _percent(own.accuracy), _percent(own.balanced_accuracy))
+            for name, own in scores.groups.items()
+        ),
         ("mean", "", _percent(scores.mean_accuracy), _percent(scores.mean_balanced_accuracy)),
     ]
     title = printable(f"Method {scores.method}, on {scores.count:,} labelled frames.")

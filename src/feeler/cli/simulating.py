@@ -32,7 +32,8 @@ def simulate(
 
 
 def demo(
-    task: Annotated[str, Argument(metavar="[TASK]", help="place or landmarks.")] = "place", seed: options.Seed = 0
+    task: Annotated[str, Argument(metavar="[TASK]", help="place or landmarks.")] = "place",
+    seed: options.Seed = 0,
 ) -> None:
     """Simulate a drive, recognise it, and show the result. Needs no files.
 
@@ -47,6 +48,7 @@ def demo(
         labels = feeler.simulate(task, folder, count=1, seed=seed)
         recording, recognizer = feeler.read(*Path(folder).glob("*.log.gz")), feeler.load(task)
         answers, scores = list(recognizer.run(recording)), feeler.evaluate(task, labels)
-    print("A simulated robot drives for two minutes through a generated building that the model has never seen.\n")
+    print("A simulated robot drives for two minutes through a building that the model has never seen.\n")
     timeline(answers, recognizer, recording, sys.stdout)
-    print(f"\nAgainst the simulator's truth:\n\n{score_card(scores)}\n\nNow on your own log: feeler run {task} drive.bag")
+    print(f"\nAgainst the simulator's truth:\n\n{score_card(scores)}")
+    print(f"\nNow on your own log: feeler run {task} drive.bag")

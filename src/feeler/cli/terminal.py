@@ -41,7 +41,9 @@ def working() -> Iterator[None]:
         def on_start(self, _: Any) -> None:
             if not self.has_spoken:
                 self.has_spoken = True
-                say("Compiling numeric code for this machine. That takes some seconds, and only happens once.")
+                say(
+                    "Compiling numeric code for this machine. That takes some seconds, and only happens once."
+                )
 
         def on_end(self, _: Any) -> None:
             pass
@@ -58,8 +60,12 @@ def _bars() -> Iterator[None]:
     from rich import progress as rich
     from rich.console import Console
 
-    columns = rich.TextColumn("{task.description}", markup=False), rich.BarColumn(), rich.TimeRemainingColumn()
-    # Rich keeps the bars below printed lines by sending those through its own stream, which suits only a screen.
+    columns = (
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TimeRemainingColumn(),
+    )
+    # Rich keeps bars below printed lines by sending those through its own stream, which suits only a screen.
     console = Console(stderr=True, soft_wrap=True)
     bars = rich.Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
     tasks: dict[str, rich.TaskID] = {}

@@ -33,18 +33,23 @@ def timeline(answers: Iterable[Answer], recognizer: Recognizer, recording: Recor
     """A line for each stretch with one label, then each label's share."""
     width = max(len(printable(label)) for label in (*recognizer.classes, UNKNOWN))
     counts: Counter[str] = Counter()
+
+    def row(seconds: str, frames: str, label: str, sure: str, objects: str) -> str:
+        return f"{seconds:>19}  {frames:>15}  {label:{width}}  {sure:>4}  {objects}".rstrip() + "\n"
+
     for label, group in itertools.groupby(answers, lambda answer: answer.label):
         stretch = _Stretch(group)
         if not counts:
-            file.write(f"{'seconds':>19}  {'frames':>15}  {'label':{width}}  sure{'  most at once' * bool(recognizer.task == 'landmarks')}\n")
+            file.write(row("seconds", "frames", "label", "sure", "objects, at most" * bool(stretch.objects)))
         counts[label] += stretch.count
         first, last = stretch.first, stretch.last
         seconds = f"{first.time:8.1f} -{last.time:9.1f}" if recording.timed else "-"
         sure = "" if label == UNKNOWN else f"{stretch.sureness / stretch.count:.0%}"
         objects = ", ".join(f"{name} {count}" for name, count in stretch.objects.items())
-        line = f"{seconds:>19}  {first.frame:6} -{last.frame:7}  {printable(label):{width}}  {sure:>4}  {objects}"
-        file.write(line.rstrip() + "\n")
-    shares = ", ".join(f"{printable(label)} {count / counts.total():.0%}" for label, count in counts.most_common())
+        file.write(row(seconds, f"{first.frame:6} -{last.frame:7}", printable(label), sure, objects))
+    shares = ", ".join(
+        f"{printable(label)} {count / counts.total():.0%}" for label, count in counts.most_common()
+    )
     file.write(f"\n{counts.total():,} scan{'s' * (counts.total() != 1)}: {shares}\n")
 
 

@@ -24,7 +24,10 @@ def gather(votes: Array, radius: float) -> Array:
             return merged[:count]
         total, result = 0.0, merged[count]
         for i, vote in enumerate(votes):
-            if not taken[i] and (vote[X] - votes[leader, X]) ** 2 + (vote[Y] - votes[leader, Y]) ** 2 <= radius**2:
+            if (
+                not taken[i]
+                and (vote[X] - votes[leader, X]) ** 2 + (vote[Y] - votes[leader, Y]) ** 2 <= radius**2
+            ):
                 taken[i] = True
                 total += vote[PROBABILITY]
                 for column in X, Y, WIDTH:
@@ -55,7 +58,9 @@ def connected(points: Array, weights: Array, link: float, widest: float) -> Arra
             for i in range(first + 1, len(points)):
                 if taken[i] or (points[i, 0] - x) ** 2 + (points[i, 1] - y) ** 2 > link**2:
                     continue
-                if (points[i, 0] - points[first, 0]) ** 2 + (points[i, 1] - points[first, 1]) ** 2 < widest**2:
+                if (points[i, 0] - points[first, 0]) ** 2 + (
+                    points[i, 1] - points[first, 1]
+                ) ** 2 < widest**2:
                     members[size], taken[i] = i, True
                     size += 1
         for column in X, Y, PROBABILITY:

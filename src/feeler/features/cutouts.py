@@ -1,4 +1,4 @@
-"""Small windows of a scan around anything that could be a leg, the same in size at any range or resolution."""
+"""Small windows of a scan around anything that could be a leg, alike at any range and resolution."""
 
 import math
 
@@ -22,7 +22,8 @@ def candidates(points: Array, ranges: Array) -> Array:
         if beam < len(ranges) and not ranges[beam] < REACH:
             continue
         if last >= 0 and (
-            beam == len(ranges) or math.hypot(points[beam, 0] - points[last, 0], points[beam, 1] - points[last, 1]) > _JUMP
+            beam == len(ranges)
+            or math.hypot(points[beam, 0] - points[last, 0], points[beam, 1] - points[last, 1]) > _JUMP
         ):
             if math.hypot(points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]) < _WIDEST:
                 runs[count, 0], runs[count, 1] = first, last
@@ -50,7 +51,9 @@ def summarise(points: Array, ranges: Array, surface: Array, runs: Array) -> Arra
 
 
 @kernel
-def cut_out(angles: Array, ranges: Array, was_empty: Array, pose: Pose, centres: Array, windows: Array) -> None:
+def cut_out(
+    angles: Array, ranges: Array, was_empty: Array, pose: Pose, centres: Array, windows: Array
+) -> None:
     """Fill `windows` (n, 3, 48) with 1.2 m of a scan taken from `pose`, across each of `centres` (n, 2).
 
     The channels: depth behind the centre, from -1 to 1; 1 for a return and -1 for none; and `was_empty`

@@ -24,8 +24,8 @@ def _axis(count: int, sx: float, sy: float, sxx: float, sxy: float, syy: float) 
 
 
 @kernel
-def fit_line(points: Array, first: int, last: int, line: Array) -> float:
-    """Fill `line` with the fit to points `first` to `last`, and return its root mean square error."""
+def fit_line(points: Array, first: int, last: int, line: Array) -> None:
+    """Fill `line` with the fit to points `first` to `last`."""
     sx = sy = sxx = sxy = syy = 0.0
     for i in range(first, last + 1):
         x, y = points[i, 0], points[i, 1]
@@ -37,11 +37,10 @@ def fit_line(points: Array, first: int, last: int, line: Array) -> float:
         along = (points[point, 0] - x) * dx + (points[point, 1] - y) * dy
         line[end], line[end + 1] = x + along * dx, y + along * dy
     line[FIRST], line[LAST] = first, last
-    return math.sqrt(max(0.0, (dy * dy * sxx - 2 * dx * dy * sxy + dx * dx * syy) / count - (dx * y - dy * x) ** 2))
 
 
 @kernel
-def find_lines(points: Array, widest_gap: float = math.inf, shortest: float = SHORTEST) -> Array:
+def find_lines(points: Array, widest_gap: float, shortest: float) -> Array:
     """Lines (n, 6) among `points` (m, 2), which are in the order of their beams.
 
     A line takes the next point while that is within `TOLERANCE` of it and `widest_gap` metres of the last,
@@ -55,7 +54,10 @@ def find_lines(points: Array, widest_gap: float = math.inf, shortest: float = SH
             x, y = points[i, 0], points[i, 1]
             if count:
                 gap = (x - points[i - 1, 0]) ** 2 + (y - points[i - 1, 1]) ** 2
-                if gap > widest_gap**2 or abs((x * count - sx) * dy - (y * count - sy) * dx) > TOLERANCE * count:
+                if (
+                    gap > widest_gap**2
+                    or abs((x * count - sx) * dy - (y * count - sy) * dx) > TOLERANCE * count
+                ):
                     break
             count, sx, sy, sxx, sxy, syy = count + 1, sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y
             # Until a line is longer than the noise is deep, its direction means nothing.

@@ -34,7 +34,9 @@ def resample(angles: Array, ranges: Array, start: float, width: float, reach: fl
         after = min(max(np.searchsorted(bearings, bearing), 1), len(bearings) - 1)
         gap, past = bearings[after] - bearings[after - 1], bearing - bearings[after - 1]
         if gap < widest and 0 <= past <= gap:
-            profile[i] = min(reach, distances[after - 1] + (distances[after] - distances[after - 1]) * past / gap)
+            profile[i] = min(
+                reach, distances[after - 1] + (distances[after] - distances[after - 1]) * past / gap
+            )
     return profile
 
 

@@ -29,7 +29,10 @@ def _offset(wall: Array, x: float, y: float) -> float:
 def _continues(wall: Array, piece: Array, joined: Array, points: Array, beams: Array) -> bool:
     """Whether both lie along `joined`, and nothing shows that the gap between them is open."""
     for part in wall, piece:
-        if max(abs(_offset(joined, part[X0], part[Y0])), abs(_offset(joined, part[X1], part[Y1]))) > lines.TOLERANCE:
+        if (
+            max(abs(_offset(joined, part[X0], part[Y0])), abs(_offset(joined, part[X1], part[Y1])))
+            > lines.TOLERANCE
+        ):
             return False
     last, first = int(wall[LAST]), int(piece[FIRST])
     for i in range(last + 1, first):
@@ -44,7 +47,10 @@ def _continues(wall: Array, piece: Array, joined: Array, points: Array, beams: A
 def _join(wall: Array, piece: Array, joined: Array) -> None:
     """The line through both, each weighing by its length."""
     samples = np.empty((32, 2))
-    length, other = math.hypot(wall[X1] - wall[X0], wall[Y1] - wall[Y0]), math.hypot(piece[X1] - piece[X0], piece[Y1] - piece[Y0])
+    length, other = (
+        math.hypot(wall[X1] - wall[X0], wall[Y1] - wall[Y0]),
+        math.hypot(piece[X1] - piece[X0], piece[Y1] - piece[Y0]),
+    )
     for i in range(len(samples)):
         along = (length + other) * i / (len(samples) - 1)
         part, share = (wall, along / length) if along <= length else (piece, (along - length) / other)
@@ -105,8 +111,15 @@ def find_corners(walls: Array, probabilities: Array) -> Array:
             if abs(before - after) < math.sqrt(0.5 * (dx * dx + dy * dy)):
                 continue
             x, y = wall[X0] + dx * before / (before - after), wall[Y0] + dy * before / (before - after)
-            if max(math.hypot(x - wall[X1], y - wall[Y1]), math.hypot(x - other[X0], y - other[Y0])) < _CORNER_REACH:
-                corners[count, 0], corners[count, 1], corners[count, 2] = x, y, probabilities[i] * probabilities[j]
+            if (
+                max(math.hypot(x - wall[X1], y - wall[Y1]), math.hypot(x - other[X0], y - other[Y0]))
+                < _CORNER_REACH
+            ):
+                corners[count, 0], corners[count, 1], corners[count, 2] = (
+                    x,
+                    y,
+                    probabilities[i] * probabilities[j],
+                )
                 count += 1
                 break
     return corners[:count]

@@ -21,7 +21,7 @@ Labels = str | os.PathLike[str] | Sequence[tuple[Recording, str | Sequence[str |
 
 
 class Source(NamedTuple):
-    """A recording, its spans as rows of a label file, and how to find the span of each observation (or -1)."""
+    """A recording, its spans as rows of a label file, and how to find each observation's span (or -1)."""
 
     recording: Recording
     spans: list[Mapping[str, str]]
@@ -32,7 +32,9 @@ def sources(labels: Labels, read_options: Mapping[str, Any]) -> list[Source]:
     if isinstance(labels, str | os.PathLike):
         return [_from_file(labelled, read_options) for labelled in read_labels(Path(labels))]
     pairs = list(labels)
-    if not pairs or not all(len(pair) == 2 and isinstance(pair[0], Recording) for pair in pairs):
+    if not pairs or not all(
+        isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], Recording) for pair in pairs
+    ):
         raise FeelerError("labels must be a label file, or a list of (recording, label) pairs.")
     return [_from_pair(*pair, group=str(number)) for number, pair in enumerate(pairs, 1)]
 
@@ -49,7 +51,10 @@ def _from_file(labelled: LabelledRecording, read_options: Mapping[str, Any]) -> 
 
 
 def _from_pair(recording: Recording, given: str | Sequence[str | None], group: str) -> Source:
-    by_frame = ["" if label is None else str(label).strip() for label in ([given] if isinstance(given, str) else given)]
+    by_frame = [
+        "" if label is None else str(label).strip()
+        for label in ([given] if isinstance(given, str) else given)
+    ]
     names = sorted(set(by_frame) - {""})
     if UNKNOWN in names or not names:
         raise FeelerError(f"Recording {group} needs a label, and {UNKNOWN!r} is reserved.")

@@ -44,9 +44,13 @@ def evaluate(
     if task and (wants_training or (foreign and task.methods)):
         return Study(task, method, given, seed, self_training, history).cross_validate(by)
     if wants_training:
-        raise FeelerError("A model is scored as it is. To try a method or self-training, name a task instead.")
+        raise FeelerError(
+            "A model is scored as it is. To try a method or self-training, name a task instead."
+        )
     if foreign:
-        raise FeelerError(f"The model knows {', '.join(recognizer.classes)}, but not {', '.join(sorted(foreign))}.")
+        raise FeelerError(
+            f"The model knows {', '.join(recognizer.classes)}, but not {', '.join(sorted(foreign))}."
+        )
     held_out = (
         "Everything was held out: the bundled model was trained on other, generated buildings."
         if task
@@ -55,7 +59,9 @@ def evaluate(
     return _score_model(recognizer.model, given, by, history, held_out)
 
 
-def _score_model(model: Model, given: Sequence[Source], by: str | None, history: bool, held_out: str) -> Scores:
+def _score_model(
+    model: Model, given: Sequence[Source], by: str | None, history: bool, held_out: str
+) -> Scores:
     data = Dataset.observe(given, lambda: model.observer(history))
     (names, codes), (group_names, groups) = data.column("label"), data.column(by or "group")
     known = [label.casefold() for label in model.classes]

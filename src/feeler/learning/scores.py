@@ -110,7 +110,8 @@ def score(
         },
         groups=dict(zip(group_names, by_group, strict=True)),
         confusion={
-            name: dict(zip(classes, row, strict=True)) for name, row in zip(classes, confusion.tolist(), strict=True)
+            name: dict(zip(classes, row, strict=True))
+            for name, row in zip(classes, confusion.tolist(), strict=True)
         },
     )
 
@@ -136,7 +137,7 @@ def _one_vs_rest(true: Array, answered: Array, probability: Array) -> ClassScore
 
     hits, others = (true & answered).sum(), np.sort(probability[~true])
     # The area under the ROC curve is the chance that a true row outranks another, ties counting half.
-    outranked = sum(np.searchsorted(others, probability[true], side).sum() for side in ("left", "right")) / 2  # type: ignore[call-overload]
+    outranked = sum(np.searchsorted(others, probability[true], side).sum() for side in ("left", "right")) / 2
     return ClassScore(
         count=int(true.sum()),
         recall=ratio(hits, true.sum()),

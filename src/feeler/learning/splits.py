@@ -30,13 +30,15 @@ class Split(NamedTuple):
             tested, rows, times = np.flatnonzero(self.folds == fold), np.arange(len(allowed)), data.seen.times
             after = np.searchsorted(tested, rows)
             for neighbour in tested[np.maximum(after - 1, 0)], tested[np.minimum(after, len(tested) - 1)]:
-                near = (np.abs(rows - neighbour) <= _GAP_ROWS) | (np.abs(times - times[neighbour]) < _GAP_SECONDS)
+                near = (np.abs(rows - neighbour) <= _GAP_ROWS) | (
+                    np.abs(times - times[neighbour]) < _GAP_SECONDS
+                )
                 allowed &= ~(near & (data.recording == data.recording[neighbour]))
         return allowed
 
 
 def split(data: Dataset, by: str | None) -> Split:
-    """Hold out the values of column `by`. By default that is `group`, or time blocks if groups are too few."""
+    """Hold out the values of column `by`. By default `group`, or time blocks if groups are too few."""
     classes, labels = data.column("label")
     values, codes = data.column(by or "group")
     alone = [label for index, label in enumerate(classes) if len(np.unique(codes[labels == index])) < 2]
@@ -49,7 +51,9 @@ def split(data: Dataset, by: str | None) -> Split:
     remarks = [f"Each {by or 'group'} was held out whole ({len(values)}, in {folds.max() + 1} folds)."]
     groups, group_codes = data.column("group")
     if shared := [name for code, name in enumerate(groups) if np.ptp(folds[group_codes == code])]:
-        remarks.append(f"Groups on both sides of a split: {', '.join(shared[:5])}{', ...' * (len(shared) > 5)}.")
+        remarks.append(
+            f"Groups on both sides of a split: {', '.join(shared[:5])}{', ...' * (len(shared) > 5)}."
+        )
     if alone:
         remarks.append(f"In one {by} only, so never both trained on and tested: {', '.join(alone)}.")
     return Split(folds, False, " ".join(remarks))

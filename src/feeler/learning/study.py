@@ -27,10 +27,18 @@ def verdicts_of(model: Model, data: Dataset) -> Verdicts:
 
 class Study:
     def __init__(
-        self, task: Task, method: str | None, given: Sequence[Source], seed: int, self_training: bool, history: bool
+        self,
+        task: Task,
+        method: str | None,
+        given: Sequence[Source],
+        seed: int,
+        self_training: bool,
+        history: bool,
     ) -> None:
         if not task.methods:
-            raise FeelerError(f"{task.name} needs no training: use it as it comes, with feeler run {task.name}.")
+            raise FeelerError(
+                f"{task.name} needs no training: use it as it comes, with feeler run {task.name}."
+            )
         self._task, self._seed, self._self_training = task, seed, self_training
         self._name = method or next(iter(task.methods))
         self._method = choose(f"{task.name} method", self._name, task.methods)
@@ -40,7 +48,9 @@ class Study:
         lender = self._method.networks_of
         sensor = task.describe_sensor([next(source.recording.chunks()) for source in given if source.spans])
         self._setup = Setup(sensor, load(lender).model.setup.networks if lender else {})
-        self._data = Dataset.observe(given, lambda: task.observers[self._method.features](self._setup, history))
+        self._data = Dataset.observe(
+            given, lambda: task.observers[self._method.features](self._setup, history)
+        )
         self._classes, self._labels = self._data.column("label")
         usable = (self._labels >= 0) & self._data.seen.clear
         if missing := set(named) - {self._classes[label] for label in np.unique(self._labels[usable])}:
@@ -60,23 +70,31 @@ class Study:
         folds = np.unique(plan.folds[plan.folds >= 0])
         for fold in progress.track("Cross-validating", folds, len(folds)):
             model = self._fit(plan.training_rows(fold, data), inner_folds)
-            rows, columns = np.flatnonzero(plan.folds == fold), [self._classes.index(c) for c in model.classes]
-            answered = verdicts_of(model, data).rows(rows)
-            verdicts.probabilities[np.ix_(rows, columns)] = answered.probabilities
-            verdicts.smoothed[np.ix_(rows, columns)] = answered.smoothed
-            verdicts.unknown[rows] = answered.unknown
+            tested = np.flatnonzero(plan.folds == fold)
+            # A class that only this fold has is missing from its model, and keeps probability 0.
+            cells = np.ix_(tested, np.searchsorted(self._classes, model.classes))
+            answered = verdicts_of(model, data).rows(tested)
+            verdicts.probabilities[cells], verdicts.smoothed[cells] = (
+                answered.probabilities,
+                answered.smoothed,
+            )
+            verdicts.unknown[tested] = answered.unknown
         rows = labels >= 0
         names, groups = data.column(by or "group")
         if plan.has_gap:
             names, groups = [f"time block {fold + 1}" for fold in folds], np.searchsorted(folds, plan.folds)
         method = self._name + " with self-training" * self._self_training
-        return score(verdicts.rows(rows), labels[rows], self._classes, groups[rows], names, method, plan.description)
+        return score(
+            verdicts.rows(rows), labels[rows], self._classes, groups[rows], names, method, plan.description
+        )
 
     def _fit(self, allowed: Array, folds: Array) -> Model:
         seen = self._data.seen
         rows = allowed & seen.clear
         if not rows.any():
-            raise FeelerError("There is too little labelled data to hold any out. Label at least 10 s a class.")
+            raise FeelerError(
+                "There is too little labelled data to hold any out. Label at least 10 s a class."
+            )
         present, labels = np.unique(self._labels[rows], return_inverse=True)
         classifier = self._fit_classifier(seen.features[rows], labels, seen.features[~rows & seen.clear])
         return Model(

@@ -14,7 +14,9 @@ def fit_id3_one_vs_rest(features: Array, labels: Array, seed: int = 0) -> Trees:
     """A tree for each class against all others. The class whose tree is surest wins."""
     own_column = np.eye(labels.max() + 1)
     trees = [_tree(features, (labels == label).astype(int)) for label in range(len(own_column))]
-    scoring = [tree._replace(value=tree.value[:, 1:] * own) for tree, own in zip(trees, own_column, strict=True)]
+    scoring = [
+        tree._replace(value=tree.value[:, 1:] * own) for tree, own in zip(trees, own_column, strict=True)
+    ]
     return Trees.pack(scoring)
 
 

@@ -22,11 +22,15 @@ def _session(onnx: bytes) -> Any:
 class Network:
     """Refuses with ValueError a network whose inputs or outputs are not shaped as given, batch axis apart."""
 
-    def __init__(self, onnx: bytes, inputs: dict[str, tuple[int, ...]], outputs: list[tuple[int, ...]], batch: int):
+    def __init__(
+        self, onnx: bytes, inputs: dict[str, tuple[int, ...]], outputs: list[tuple[int, ...]], batch: int
+    ):
         self._names, self._outputs, self._batch = list(inputs), outputs, batch
         try:
             self._session = _session(onnx)
-            trial = self._session.run(None, {name: np.zeros((1, *inputs[name]), np.float32) for name in inputs})
+            trial = self._session.run(
+                None, {name: np.zeros((1, *inputs[name]), np.float32) for name in inputs}
+            )
         except Exception as error:  # onnxruntime's errors have no common base
             raise ValueError("its network can't be run") from error
         if [output.shape[1:] for output in trial] != outputs:
@@ -36,7 +40,9 @@ class Network:
         outputs = [np.empty((len(inputs[0]), *shape), np.float32) for shape in self._outputs]
         for start in range(0, len(inputs[0]), self._batch):
             rows = slice(start, start + self._batch)
-            feed = {name: array[rows].astype(np.float32) for name, array in zip(self._names, inputs, strict=True)}
+            feed = {
+                name: array[rows].astype(np.float32) for name, array in zip(self._names, inputs, strict=True)
+            }
             for output, part in zip(outputs, self._session.run(None, feed), strict=True):
                 output[rows] = part
         return outputs

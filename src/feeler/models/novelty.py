@@ -8,8 +8,7 @@ from feeler.base.arrays import Array
 from feeler.models.classifier import Stored, require_array
 from feeler.models.neighbours import nearest_by_label
 
-_LANDMARKS = 128
-_MARGIN = 1.25
+_TYPICAL_ROWS = 128
 
 
 @dataclass(frozen=True)
@@ -34,19 +33,22 @@ class Novelty(Stored):
         require_array(self.limit, np.float32, (), "limit")
 
 
-def fit_novelty(features: Array, folds: Array, seed: int) -> Novelty:
-    """Set the limit by how far each fold lies from the others, since that is how far new data will lie."""
+def fit_novelty(features: Array, folds: Array, seed: int, margin: float = 1.25) -> Novelty:
+    """Set the limit by how far each fold lies from the others, since that is how far new data will lie.
+
+    The limit is `margin` times the distance within which 99.5% of them do.
+    """
     spread = features.std(axis=0)
     # A feature that hardly varied in training must not make every later wobble strange.
     scale = (1 / (spread + 0.25 * np.median(spread) + 1e-3)).astype(np.float32)
     order = np.random.default_rng(seed).permutation(len(features))
 
     def among(rows: Array) -> Novelty:
-        return Novelty(scale, features[rows[:_LANDMARKS]] * scale, np.array(np.inf))
+        return Novelty(scale, features[rows[:_TYPICAL_ROWS]] * scale, np.array(np.inf))
 
     distances = [
         among(order[folds[order] != fold] if np.ptp(folds) else order).distance(features[folds == fold])
         for fold in np.unique(folds)
     ]
-    limit = _MARGIN * np.quantile(np.concatenate(distances), 0.995)
+    limit = margin * np.quantile(np.concatenate(distances), 0.995)
     return replace(among(order), limit=np.array(limit, np.float32))

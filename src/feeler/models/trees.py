@@ -51,8 +51,13 @@ class Trees(Classifier):
             thresholds.append(np.where(is_leaf, 0, tree.threshold[order]))
             leaves.append(tree.value[order[is_leaf]])
             node_count, leaf_count = node_count + len(order), leaf_count + int(is_leaf.sum())
-        indices = (np.hstack(part).astype(np.int32) for part in (roots, children, features))
-        return cls(*indices, _rounded_down(np.hstack(thresholds)), np.vstack(leaves).astype(np.float32))  # type: ignore[call-arg]
+        return cls(
+            np.array(roots, np.int32),
+            np.concatenate(children).astype(np.int32),
+            np.concatenate(features).astype(np.int32),
+            _rounded_down(np.concatenate(thresholds)),
+            np.vstack(leaves).astype(np.float32),
+        )
 
     def predict(self, features: Array) -> Array:
         sums = np.zeros((len(features), self.leaves.shape[1]), np.float32)
@@ -117,8 +122,11 @@ def fit_forest(features: Array, labels: Array, seed: int) -> Trees:
     forest = ExtraTreesClassifier(
         150, min_samples_leaf=2, max_leaf_nodes=2000, class_weight="balanced", random_state=seed, n_jobs=-1
     )
-    return Trees.pack([_branches(tree.tree_) for tree in forest.fit(features, labels).estimators_])
+    return from_scikit_learn(forest.fit(features, labels))
 
 
-def _branches(tree: Any) -> Branches:
-    return Branches(tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0])
+def from_scikit_learn(forest: Any) -> Trees:
+    trees = (estimator.tree_ for estimator in forest.estimators_)
+    return Trees.pack(
+        [Branches(t.children_left, t.children_right, t.feature, t.threshold, t.value[:, 0]) for t in trees]
+    )

@@ -57,13 +57,15 @@ def read_model(path: Path) -> Model:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise FeelerError(f"{path} unpacks to more than {MOST_BYTES // 10**6} MB, the limit for a model.")
+                raise FeelerError(
+                    f"{path} unpacks to more than {MOST_BYTES // 10**6} MB, the limit for a model."
+                )
             if "model.json" not in archive.namelist():
                 raise zipfile.BadZipFile
             description = json.loads(archive.read("model.json"))
             if (version := description["format_version"]) != FORMAT_VERSION:
                 raise FeelerError(
-                    f"{path} has model format {version!r}, and this feeler reads {FORMAT_VERSION}. Upgrade feeler."
+                    f"{path} has model format {version!r}, not {FORMAT_VERSION}. Upgrade feeler."
                 )
             return _checked(_assemble(description, archive), description["feature_names"])
     except FeelerError:
@@ -79,7 +81,9 @@ def read_model(path: Path) -> Model:
 
 def _assemble(description: dict[str, Any], archive: zipfile.ZipFile) -> Model:
     def folder(name: str) -> dict[str, bytes]:
-        files = [member for member in archive.namelist() if member.startswith(f"{name}/") and member[-1] != "/"]
+        files = [
+            member for member in archive.namelist() if member.startswith(f"{name}/") and member[-1] != "/"
+        ]
         return {Path(member).stem: archive.read(member) for member in files}
 
     def arrays(name: str) -> dict[str, Array]:
@@ -109,7 +113,9 @@ def _array(content: bytes) -> Array:
 
 def _checked(model: Model, feature_names: list[str]) -> Model:
     classes = model.classes
-    require(all(isinstance(label, str) and label != UNKNOWN for label in classes), "a class has no proper name")
+    require(
+        all(isinstance(label, str) and label != UNKNOWN for label in classes), "a class has no proper name"
+    )
     require(len(set(classes)) == len(classes) > 0, "its classes are missing or repeated")
     require(0 <= model.smoothing < math.inf, "its smoothing is not a length")
     require(model.observer().names == feature_names, f"its features are not those of {model.features}")

@@ -67,5 +67,7 @@ def load(name: str | os.PathLike[str]) -> Recognizer:
     if isinstance(name, str) and name in TASKS:
         return Recognizer(read_model(TASKS[name].bundled))
     if not Path(name).exists():
-        raise FeelerError(f"{os.fspath(name)!r} is neither a model file nor a task. The tasks: {', '.join(TASKS)}.")
+        raise FeelerError(
+            f"{os.fspath(name)!r} is neither a model file nor a task. The tasks: {', '.join(TASKS)}."
+        )
     return Recognizer(read_model(Path(name)))

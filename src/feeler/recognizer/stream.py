@@ -18,7 +18,9 @@ class Stream:
         self._observer, self._judge = model.observer(history), Judge(model, smoothing)
         self._is_closed = False
 
-    def push(self, ranges: Any, angles: Any = None, time: float | None = None, pose: Any = None) -> list[Answer]:
+    def push(
+        self, ranges: Any, angles: Any = None, time: float | None = None, pose: Any = None
+    ) -> list[Answer]:
         """Take one scan, or a chunk from `Recording.chunks`, and return the answers that became due.
 
         Args:
@@ -37,7 +39,9 @@ class Stream:
         best = probabilities.argmax(axis=1)
         best[unknown] = len(classes)
         objects = seen.objects or [[] for _ in best]
-        rows = zip(seen.frames.tolist(), seen.times.tolist(), best, probabilities.tolist(), objects, strict=True)
+        rows = zip(
+            seen.frames.tolist(), seen.times.tolist(), best, probabilities.tolist(), objects, strict=True
+        )
         return [
             Answer(frame, seconds, labels[label], dict(zip(classes, shares, strict=True)), found)
             for frame, seconds, label, shares, found in rows

@@ -39,7 +39,7 @@ class FloorPlan:
         legend = "".join(f"# {number}: {label!a}\n" for number, label in enumerate(self.classes, 1))
         self._save_image(folder / "places", np.maximum(cells + 1, 0), "raw", legend)
         for index, label in enumerate(self.classes):
-            name = f"mask-{index + 1}-{re.sub(r'[^A-Za-z0-9]+', '-', label)[:40]}".rstrip("-")
+            name = f"mask-{index + 1}-{'-'.join(re.findall('[A-Za-z0-9]+', label))[:40]}"
             self._save_image(folder / name, np.where(cells == index, _BLACK, _WHITE), "trinary")
         rows = [f"{door.x:.2f},{door.y:.2f},{door.width:.2f},{door.probability:.3f}\n" for door in self.doors]
         with replacing(folder / "doors.csv") as scratch:
@@ -48,7 +48,9 @@ class FloorPlan:
     def _save_image(self, stem: Path, pixels: Array, mode: str, comment: str = "") -> None:
         image = stem.with_suffix(".pgm")
         with replacing(image) as scratch:
-            scratch.write_bytes(b"P5\n%d %d\n255\n" % pixels.shape + pixels.T[::-1].astype(np.uint8).tobytes())
+            scratch.write_bytes(
+                b"P5\n%d %d\n255\n" % pixels.shape + pixels.T[::-1].astype(np.uint8).tobytes()
+            )
         with replacing(stem.with_suffix(".yaml")) as scratch:
             scratch.write_text(
                 f"{comment}image: {image.name}\nmode: {mode}\nresolution: {self.resolution}\n"

@@ -49,7 +49,9 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
     """Map the floor within 3.7 m of a drive by place, with `recognizer` or the bundled model."""
     recognizer = recognizer or load("place")
     if recognizer.task != "place":
-        raise FeelerError(f"A map is coloured by place, so it needs a place model, not one for {recognizer.task}.")
+        raise FeelerError(
+            f"A map is coloured by place, so it needs a place model, not one for {recognizer.task}."
+        )
     by_log, by_matching = _Painter(len(recognizer.classes)), _Painter(len(recognizer.classes))
     last = None
     for key in _keys(recording, recognizer):
@@ -69,7 +71,7 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
     plan = best.plan(recognizer.classes)
     if best.smear() > (_WORST_LOGGED_SMEAR if best is by_log else _WORST_MATCHED_SMEAR):
         raise FeelerError(
-            f"The poses of {recording.name} drift too far for a map: {best.smear():.0%} of the returns fall on "
+            f"The poses of {recording.name} drift too far for a map: {best.smear():.0%} of returns fall on "
             "floor that is otherwise free. Use a log with poses from SLAM or localisation."
         )
     if best is by_matching:
@@ -79,10 +81,13 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
 
 def _keys(recording: Recording, recognizer: Recognizer) -> Iterator[_Key]:
     is_dense = recognizer.model.features == "map-verdict"
-    surveyor, stream = Surveyor((recognizer if is_dense else load("place")).model.setup, True), recognizer.stream()
+    surveyor, stream = (
+        Surveyor((recognizer if is_dense else load("place")).model.setup, True),
+        recognizer.stream(),
+    )
     for chunk in recording.chunks():
         around, answers = surveyor.survey(chunk), [] if is_dense else stream.push(chunk)
-        scans = np.flatnonzero(around.views.keys)
+        scans = np.flatnonzero(around.views.keys).tolist()
         for view, scan in enumerate(scans):
             if np.isfinite(chunk.poses[scan, 0]):
                 angles, ranges = chunk.beams(scan)
@@ -118,7 +123,9 @@ class _Painter:
         window[column, row, _HITS] += 1
 
         doors = openings(around.layers[around.newest[key.scan]], "door")
-        doors = doors[(doors[:, clusters.PROBABILITY] > _SURE_DOOR) & (np.hypot(doors[:, 0], doors[:, 1]) < REACH)]
+        doors = doors[
+            (doors[:, clusters.PROBABILITY] > _SURE_DOOR) & (np.hypot(doors[:, 0], doors[:, 1]) < REACH)
+        ]
         doors[:, :2] = out_of_frame(pose, into_frame(local, out_of_frame(centre, doors[:, :2])))
         self._doors.append(doors)
 
@@ -131,7 +138,9 @@ class _Painter:
 
     def plan(self, classes: tuple[str, ...]) -> FloorPlan:
         if self._canvas is None:
-            raise FeelerError(f"The drive covers more than {MOST_PIXELS * PIXEL**2:,.0f} square metres, a map's limit.")
+            raise FeelerError(
+                f"The drive covers more than {MOST_PIXELS * PIXEL**2:,.0f} square metres, a map's limit."
+            )
         if not self._canvas.values.any():
             raise FeelerError("The laser saw nothing to map.")
         self._canvas.trim()
@@ -141,7 +150,10 @@ class _Painter:
         doors = []
         for x, y, probability, width in clusters.gather(sightings, 0.7).tolist():
             pixel = np.clip(np.array([x, y]) // PIXEL - self._canvas.corner, 0, np.array(free.shape) - 1)
-            chances, taken = free[tuple(pixel.astype(int))], (np.hypot(*(sightings[:, :2] - [x, y]).T) < 0.5).sum()
+            chances, taken = (
+                free[tuple(pixel.astype(int))],
+                (np.hypot(*(sightings[:, :2] - [x, y]).T) < 0.5).sum(),
+            )
             if taken >= max(_DOOR_SIGHTINGS, chances / 3):
                 doors.append(Landmark("door", probability, x, y, width))
         x, y = (self._canvas.corner * PIXEL).tolist()

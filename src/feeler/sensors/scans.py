@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from feeler.base.arrays import Array
 
 
@@ -48,7 +46,3 @@ class Scans:
 
     def with_ranges(self, ranges: Array) -> "Scans":
         return replace(self, ranges=ranges)
-
-    def returns(self) -> Array:
-        """(n,) How many beams of each scan hit something."""
-        return np.add.reduceat(np.isfinite(self.ranges), self.offsets[:-1], dtype=np.int64)

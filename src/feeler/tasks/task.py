@@ -53,7 +53,7 @@ class Setup:
 
 
 class Observer(Protocol):
-    """Causal and stateful: one serves one recording. Its constructor refuses a wrong setup with ValueError."""
+    """Causal and stateful, so one serves one recording. Refuses a wrong setup with ValueError."""
 
     names: list[str]
     """Of the features."""

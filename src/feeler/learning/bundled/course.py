@@ -36,7 +36,9 @@ def train_network(buildings: int, seed: int, device: str) -> MapNetwork:
     for first in range(0, buildings, _BUILDINGS_PER_ROUND):
         seeds = [(seed, 0, index) for index in range(first, min(buildings, first + _BUILDINGS_PER_ROUND))]
         parts: list[Examples] = list(on_all_cores(from_building, seeds))
-        examples = [torch.from_numpy(np.concatenate(arrays)).to(device) for arrays in zip(*parts, strict=True)]
+        examples = [
+            torch.from_numpy(np.concatenate(arrays)).to(device) for arrays in zip(*parts, strict=True)
+        ]
         for step, rows in enumerate(batches(len(examples[0]), len(seeds) * _STEPS_PER_BUILDING, _BATCH)):
             near, far, targets = (array[rows.to(device)] for array in examples)
             teacher.teach(near, far, targets, symmetry=step % 8)
@@ -46,7 +48,10 @@ def train_network(buildings: int, seed: int, device: str) -> MapNetwork:
 
 
 def export(network: MapNetwork) -> bytes:
-    views = {"near": torch.zeros(2, 3, NEAR_PIXELS, NEAR_PIXELS), "far": torch.zeros(2, 3, FAR_PIXELS, FAR_PIXELS)}
+    views = {
+        "near": torch.zeros(2, 3, NEAR_PIXELS, NEAR_PIXELS),
+        "far": torch.zeros(2, 3, FAR_PIXELS, FAR_PIXELS),
+    }
     return to_onnx(network, views, ["layers", "description"])
 
 
@@ -71,6 +76,12 @@ def to_onnx(network: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: 
             verbose=False,
         ).model_proto
     # The exporter notes the source file of every node, which is nobody's business but the trainer's.
-    for part in model.graph, *model.graph.node, *model.graph.value_info, *model.graph.input, *model.graph.output:
+    for part in (
+        model.graph,
+        *model.graph.node,
+        *model.graph.value_info,
+        *model.graph.input,
+        *model.graph.output,
+    ):
         del part.metadata_props[:]
     return model.SerializeToString()

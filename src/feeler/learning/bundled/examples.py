@@ -91,7 +91,9 @@ def _targets(building: Building, centres: Array) -> Array:
     labels = np.array([opening.label for opening in openings])
     for layer, label in enumerate(layers.OPENINGS, layers.OPENING.start):
         right, unsure = (labels == label)[nearest], (labels == "unsure")[nearest]
-        targets[:, layer] = np.where(right & (distance < 0.3), 1, IGNORED * ((right | unsure) & (distance < 0.5)))
+        targets[:, layer] = np.where(
+            right & (distance < 0.3), 1, IGNORED * ((right | unsure) & (distance < 0.5))
+        )
     targets[:, layers.OFFSET] = np.moveaxis(offset, -1, 1)
     targets[:, layers.WIDTH] = np.array([opening.width - 1 for opening in openings])[nearest]
     return targets
@@ -101,7 +103,9 @@ def _surfaces(trip: Drive, rows: Array, turn: Array) -> Array:
     """(n, 3, 32, 32) The shares of wall, furniture and person among the beams that end in each cell."""
     points = cartesian(trip.angles - turn[:, None], trip.ranges[rows]) / layers.CELL + layers.CELLS / 2
     owners = trip.owners[rows]
-    scan, beam = np.nonzero((owners != NOTHING) & (points >= 0).all(axis=-1) & (points < layers.CELLS).all(axis=-1))
+    scan, beam = np.nonzero(
+        (owners != NOTHING) & (points >= 0).all(axis=-1) & (points < layers.CELLS).all(axis=-1)
+    )
     kind = np.select([owners[scan, beam] == WALL, owners[scan, beam] == PERSON], [0, 2], 1)
     column, row = points[scan, beam].astype(int).T
     shape = len(rows), 3, layers.CELLS, layers.CELLS

@@ -34,9 +34,12 @@ def legs_from_building(map_network: bytes, seed: tuple[int, ...]) -> LegExamples
         period = rng.choice([0.05, 0.1, 0.14, 0.2, 0.7], p=[0.2, 0.25, 0.25, 0.22, 0.08])
         step = period * rng.choice([0, rng.uniform(0.1, 1.2)], p=[0.3, 0.7])
         drift = rng.choice([0.03, np.nan])
-        laser = replace(Laser.random(rng), resolution=rng.choice([0.25, 0.36, 0.5, 1.0, 1.5], p=[0.2, 0.25, 0.25, 0.25, 0.05]))
+        laser = replace(
+            Laser.random(rng),
+            resolution=rng.choice([0.25, 0.36, 0.5, 1.0, 1.5], p=[0.2, 0.25, 0.25, 0.25, 0.05]),
+        )
         laser = replace(laser, tilt=rng.choice([0, rng.uniform(0.3, 6)], p=[0.3, 0.7]))
-        trip = drive(building, laser, rng, 70, step, period, drift, people=rng.integers(1, 7))
+        trip = drive(building, laser, rng, 70, step, period, drift, people=int(rng.integers(1, 7)))
         scans = trip.scans()
         around = Surveyor(Setup({}, {"map": map_network}), history=rng.random() < 0.9).survey(scans)
         # Real scans are skewed by motion and tilt, so they line up with earlier ones less well than these.
@@ -48,7 +51,9 @@ def legs_from_building(map_network: bytes, seed: tuple[int, ...]) -> LegExamples
             runs = found.runs
             hits = np.r_[0, np.cumsum(trip.owners[index] == PERSON)]
             returns = np.r_[0, np.cumsum(np.isfinite(scan.ranges))]
-            is_person = 2 * (hits[runs[:, 1] + 1] - hits[runs[:, 0]]) > returns[runs[:, 1] + 1] - returns[runs[:, 0]]
+            is_person = (
+                2 * (hits[runs[:, 1] + 1] - hits[runs[:, 0]]) > returns[runs[:, 1] + 1] - returns[runs[:, 0]]
+            )
             middles = into_frame(trip.poses[index], trip.legs[index, :, :2].reshape(-1, 2, 2).mean(axis=1))
             ways = into_frame(found.poses()[:, None], middles)
             way = ways[np.arange(len(runs)), np.hypot(ways[..., 0], ways[..., 1]).argmin(axis=1)]

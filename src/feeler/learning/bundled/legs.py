@@ -40,13 +40,17 @@ def train_leg_network(map_network: bytes, buildings: int, seed: int) -> bytes:
     seeds = [(seed, 1, index) for index in range(buildings)]
     made = on_all_cores(partial(legs_from_building, map_network), seeds)
     parts = list(progress.track("Simulating people", made, buildings))
-    windows, summaries, targets = (torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*parts, strict=True))
+    windows, summaries, targets = (
+        torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*parts, strict=True)
+    )
 
     torch.manual_seed(seed)
     network, steps = LegNetwork(), buildings * _STEPS_PER_BUILDING
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps)
-    for step, rows in enumerate(progress.track("Training the leg network", batches(len(targets), steps, _BATCH), steps)):
+    for step, rows in enumerate(
+        progress.track("Training the leg network", batches(len(targets), steps, _BATCH), steps)
+    ):
         window, target = windows[rows].float(), targets[rows]
         if step % 2:
             window, target = window.flip(2), target * torch.tensor([1, 1, -1])

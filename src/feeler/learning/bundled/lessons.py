@@ -56,7 +56,7 @@ def loss(output: Tensor, near: Tensor, targets: Tensor) -> Tensor:
 
 
 class Teacher:
-    """Muon for the convolutions and AdamW for the rest: in few steps that learns far more than AdamW alone."""
+    """Updates the inner convolutions by Muon, and the rest by AdamW."""
 
     def __init__(self, network: MapNetwork, steps: int, rate: float = 0.01) -> None:
         self._network, self._steps, self._step = network, steps, 0
@@ -91,5 +91,7 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     matrix = matrix / (matrix.norm() + 1e-12)
     for _ in range(5):
         gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+        matrix = torch.addmm(
+            matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445
+        )
     return matrix

@@ -9,9 +9,10 @@ from scipy import ndimage
 
 from feeler.base.arrays import Array
 from feeler.base.errors import choose
-from feeler.simulators.buildings.furniture import Furnishing
+from feeler.simulators.buildings.construction import build
+from feeler.simulators.buildings.furnishing import Furnishing
 from feeler.simulators.buildings.layouts import LAYOUTS, Box
-from feeler.simulators.buildings.masonry import Masonry, Opening, build
+from feeler.simulators.buildings.masonry import Masonry, Opening
 
 PLACES = ("room", "corridor", "doorway")
 WALL, PERSON = -1, -2
@@ -77,7 +78,7 @@ class Building:
 
     def doorway_margin(self, points: Array) -> Array:
         """How many metres inside a doorway world points (..., 2) are; negative outside."""
-        doors = np.array([door[:4] for door in self.openings if door.label == "door"] or [[1e3, 1e3, 1, 0]])
+        doors = np.array([door[:4] for door in self.openings if door.label == "door"] or [(1e3, 1e3, 1.0, 0)])
         plan = self.bend.apply(points, -1)
         door = doors[self.look_up(self.nearest(doors[:, :2]), points)]
         offset = plan - door[..., :2]
@@ -90,7 +91,9 @@ class Building:
         marks = np.full(self.corridors.shape, -1, np.int32)
         pixels = np.clip(_pixels(plan_points), 0, np.array(marks.shape) - 1)
         marks[pixels[:, 0], pixels[:, 1]] = np.arange(len(pixels))
-        return marks[tuple(ndimage.distance_transform_edt(marks < 0, return_distances=False, return_indices=True))]
+        return marks[
+            tuple(ndimage.distance_transform_edt(marks < 0, return_distances=False, return_indices=True))
+        ]
 
     def places(self, points: Array) -> Array:
         """Index into `PLACES` for world points (..., 2)."""
@@ -150,7 +153,9 @@ def _finishes(walls: Array, masonry: Masonry, rng: Generator) -> Array:
     middles = (walls[:, :2] + walls[:, 2:]) / 2
     long = np.hypot(*(walls[:, :2] - walls[:, 2:]).T) > max(0.5, masonry.layout.wall + 0.05)
     for _ in range(rng.choice([0, 3, 8], p=[0.7, 0.2, 0.1])):
-        near = np.abs(middles - middles[rng.integers(len(middles))]) < rng.permutation([0.4, rng.uniform(1, 5)])
+        near = np.abs(middles - middles[rng.integers(len(middles))]) < rng.permutation(
+            [0.4, rng.uniform(1, 5)]
+        )
         finishes[near.all(axis=1) & long] = rng.uniform(0.75, 0.99)
     return finishes
 

@@ -31,7 +31,9 @@ class Drive:
         frames = np.arange(len(ranges))
         offsets = np.arange(len(ranges) + 1) * len(self.angles)
         angles = np.tile(self.angles, len(ranges))
-        return Scans(frames, self.times[rows], frames == 0, self.odometry[rows], offsets, angles, ranges.ravel())
+        return Scans(
+            frames, self.times[rows], frames == 0, self.odometry[rows], offsets, angles, ranges.ravel()
+        )
 
 
 def drive(
@@ -45,7 +47,7 @@ def drive(
     people: int = 2,
     mount_yaw: float = 0.0,
 ) -> Drive:
-    """Drive `step` metres a scan, `period` seconds apart. `drift` is the odometry's relative error; NaN for none."""
+    """Drive `step` metres a scan, `period` seconds apart. `drift` is odometry's relative error, or NaN."""
     path = routes.route(building, max(scans * step, 8.0), rng)
     poses = routes.paced(path, np.arange(scans) * step) + np.array([0, 0, mount_yaw])
     times = np.arange(scans) * period

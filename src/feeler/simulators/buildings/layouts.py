@@ -133,7 +133,9 @@ def concourse(rng: Generator) -> Layout:
     for side in Box(0, 0, length, south), Box(0, south + width, length, south + width + rng.uniform(3, 11)):
         style = rng.random()
         if style < 0.4:
-            _split_into_rooms(layout, side, rng.uniform(5, 12), ["meeting", "canteen", "office", "lobby"], rng)
+            _split_into_rooms(
+                layout, side, rng.uniform(5, 12), ["meeting", "canteen", "office", "lobby"], rng
+            )
         elif style < 0.8 or side.y0 == 0:
             _office_block(layout, side, 1, rng)
     return layout
@@ -180,7 +182,9 @@ def _hall_with_wing(rng: Generator, use: str, length: float, depth: float) -> La
     layout = Layout(_thin_wall(rng))
     layout.add_room(Box(0, 0, length, depth), use)
     start = rng.uniform(0, max(0.1, depth - 12))
-    _office_block(layout, Box(length, start, length + rng.uniform(8, 18), start + rng.uniform(10, 15)), 0, rng)
+    _office_block(
+        layout, Box(length, start, length + rng.uniform(8, 18), start + rng.uniform(10, 15)), 0, rng
+    )
     return layout
 
 

@@ -20,16 +20,18 @@ def route(building: Building, length: float, rng: Generator) -> Array:
     elbow_room = ndimage.uniform_filter((building.clearance > 0) * 1.0, 35)[tuple(pixels.T)]
     interest = np.where(building.corridors[tuple(pixels.T)], 0.35, 1.0) / (0.05 + elbow_room) ** 2
     graph = _graph(building, pixels, rng)
-    here = rng.integers(len(pixels))
+    here = int(rng.integers(len(pixels)))
     legs: list[Array] = []
     while sum(map(len, legs)) * PIXEL < length:
         costs, parents = sparse.csgraph.dijkstra(graph, indices=here, limit=45.0, return_predecessors=True)
         appeal = interest * np.sqrt(np.nan_to_num(costs, posinf=0))
-        path = [rng.choice(len(pixels), p=appeal / appeal.sum())] if appeal.any() else [here, here]
+        path = [int(rng.choice(len(pixels), p=appeal / appeal.sum()))] if appeal.any() else [here, here]
         while path[-1] != here:
             path.append(parents[path[-1]])
         here = path[0]
-        points = building.position(ndimage.gaussian_filter1d(pixels[path[::-1]] * 1.0, 2.5, 0, mode="nearest"))
+        points = building.position(
+            ndimage.gaussian_filter1d(pixels[path[::-1]] * 1.0, 2.5, 0, mode="nearest")
+        )
         dx, dy = ndimage.gaussian_filter1d(np.gradient(points, axis=0), 3.0, 0).T
         sway = ndimage.gaussian_filter1d(rng.normal(0, rng.uniform(0, 1.0), len(points)), 8.0)
         legs.append(np.column_stack([points, np.arctan2(dy, dx) + sway]))
@@ -44,7 +46,7 @@ def _graph(building: Building, pixels: Array, rng: Generator) -> sparse.csr_arra
     """Steps between neighbouring pixels, dearer near obstacles, and unevenly so that routes differ."""
     index = np.full(building.clearance.shape, -1)
     index[tuple(pixels.T)] = np.arange(len(pixels))
-    terrain = ndimage.zoom(rng.random([2 + side // 20 for side in index.shape]), 20, order=1)
+    terrain = ndimage.zoom(rng.random(2 + np.array(index.shape) // 20), 20, order=1)
     caution = rng.uniform(0.1, 0.6)
     toll = 0.6 + terrain[tuple(pixels.T)] + caution / building.clearance[tuple(pixels.T)] ** 2
     moves = np.array([(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy])
@@ -73,7 +75,9 @@ def people(building: Building, path: Array, robot: Array, times: Array, count: i
         walked = rng.uniform(0, 2 * span) + speed * np.cumsum(np.maximum(1 + mood, 0) * np.gradient(times))
         centre = paced(path, np.abs(walked % (2 * span) - span))
         centre[:, :2] += rng.normal(0, 0.45 if speed else 0.9, 2)
-        centre[:, :2] += rng.uniform(0, 0.5) * np.sin(np.outer(walked, rng.uniform(0.5, 2, 2)) + rng.uniform(0, 6.3))
+        centre[:, :2] += rng.uniform(0, 0.5) * np.sin(
+            np.outer(walked, rng.uniform(0.5, 2, 2)) + rng.uniform(0, 6.3)
+        )
         facing = centre[:, 2] + (0.0 if speed else rng.uniform(0, 2 * math.pi))
         # With this swing, the foot that carries the weight stays about where it is.
         swing = (0.08 + 0.13 * speed) * rng.uniform(0.7, 1.3)

@@ -23,14 +23,22 @@ class Landmarks(LaserObserver):
     def describe(self, scans: Scans) -> tuple[Array, Surroundings, list[list[Landmark]]]:
         around = self._surveyor.survey(scans)
         scenes = list(self._reader.scenes(scans, around))
-        return np.array([[scene.clutter] for scene in scenes]), around, [_landmarks(scene) for scene in scenes]
+        return (
+            np.array([[scene.clutter] for scene in scenes]),
+            around,
+            [_landmarks(scene) for scene in scenes],
+        )
 
 
 def _landmarks(scene: Scene) -> list[Landmark]:
     walls = np.column_stack([scene.wall_probabilities, nearest_points(scene.walls), scene.walls[:, :4]])
-    found = [Landmark("wall", p, x, y, ends=((x0, y0), (x1, y1))) for p, x, y, x0, y0, x1, y1 in walls.tolist()]
+    found = [
+        Landmark("wall", p, x, y, ends=((x0, y0), (x1, y1))) for p, x, y, x0, y0, x1, y1 in walls.tolist()
+    ]
     found += [Landmark("corner", p, x, y) for x, y, p in scene.corners.tolist()]
     for label, sightings in scene.things.items():
         is_opening = label in OPENINGS
-        found += [Landmark(label, p, x, y, width if is_opening else None) for x, y, p, width in sightings.tolist()]
+        found += [
+            Landmark(label, p, x, y, width if is_opening else None) for x, y, p, width in sightings.tolist()
+        ]
     return found

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from feeler.base.arrays import Array
+from feeler.base.arrays import Array, kernel
 from feeler.base.errors import FeelerError, warn
 from feeler.sensors.answer import Landmark
 from feeler.sensors.scans import Scans
 from feeler.tasks.laser.surroundings import Surroundings
 from feeler.tasks.task import Observations, Setup
 
-_FEWEST_RETURNS = 8
+_FEWEST_RETURNS, _LEAST_ON_SURFACES = 8, 0.25
 _LEAST_COVER = 0.8
 _STEP_AT_REST = 0.01
 """Smoothing counts metres driven, and this much for each scan, so that it also moves on at a standstill."""
@@ -24,11 +24,30 @@ def describe_laser(chunks: Sequence[Scans]) -> dict[str, Any]:
     starts, ends = zip(*(np.median(_arcs(chunk), axis=1) for chunk in chunks), strict=True)
     if min(ends) - max(starts) < math.radians(20):
         raise FeelerError("The lasers in the training recordings have under 20 degrees of view in common.")
-    return {"kind": "2D laser", "arc_degrees": [round(math.degrees(edge), 2) for edge in (max(starts), min(ends))]}
+    return {
+        "kind": "2D laser",
+        "arc_degrees": [round(math.degrees(edge), 2) for edge in (max(starts), min(ends))],
+    }
 
 
 def _arcs(scans: Scans) -> Array:
     return np.array([scans.angles[scans.offsets[:-1]], scans.angles[scans.offsets[1:] - 1]], float)
+
+
+@kernel
+def _show_surfaces(offsets: Array, angles: Array, ranges: Array) -> Array:
+    """Whether, in each scan, enough returns lie beside the one before. In noise, hardly any do."""
+    shown = np.zeros(len(offsets) - 1, np.bool_)
+    for scan in range(len(shown)):
+        returns, beside, last = 0, 0, -1
+        for beam in range(offsets[scan], offsets[scan + 1]):
+            if math.isfinite(ranges[beam]):
+                if last >= 0:
+                    allowed = 0.05 + 3 * ranges[beam] * min(0.1, angles[beam] - angles[last])
+                    beside += abs(ranges[beam] - ranges[last]) < allowed
+                returns, last = returns + 1, beam
+        shown[scan] = beside >= max(_FEWEST_RETURNS, _LEAST_ON_SURFACES * returns)
+    return shown
 
 
 class LaserObserver:
@@ -39,6 +58,8 @@ class LaserObserver:
     def __init__(self, setup: Setup, history: bool) -> None:
         start, end = map(math.radians, setup.sensor.get("arc_degrees", (math.nan, math.nan)))
         self.start, self.width = start, end - start
+        if self.width <= 0 or self.width > 2 * math.pi or abs(start) > 2 * math.pi:
+            raise ValueError("its sensor's arc is not part of a circle")
         self._history, self._has_warned = history, False
 
     def observe(self, chunk: Scans) -> Observations:
@@ -49,8 +70,10 @@ class LaserObserver:
         restarts, steps = chunk.restarts | (not self._history), np.full(len(chunk), _STEP_AT_REST)
         if surroundings:
             restarts, steps = restarts | surroundings.views.fresh, steps + surroundings.moved
-        clear &= chunk.returns() >= _FEWEST_RETURNS
-        return Observations(chunk.frames, chunk.times, restarts, steps, clear, features.astype(np.float32), objects)
+        clear &= _show_surfaces(chunk.offsets, chunk.angles, chunk.ranges)
+        return Observations(
+            chunk.frames, chunk.times, restarts, steps, clear, features.astype(np.float32), objects
+        )
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings | None, list[list[Landmark]] | None]:
         """Features (n, d), the surroundings if they were surveyed, and the objects if any were looked for."""

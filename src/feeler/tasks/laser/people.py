@@ -8,6 +8,7 @@ import numpy as np
 
 from feeler.base.arrays import Array
 from feeler.features import clusters, cutouts
+from feeler.features.local_map import NEAR_REACH
 from feeler.features.poses import between, out_of_frame
 from feeler.models.network import Network
 from feeler.tasks.laser.surfaces import Returns
@@ -17,7 +18,6 @@ _LAGS = 0.2, 0.6
 """Seconds back to the earlier scans that a candidate is compared with."""
 _KEPT_EVERY = 0.06
 CHANNELS, SUMMARY = 3 * (1 + len(_LAGS)), 9 + len(_LAGS)
-_MAP_REACH = 6.5
 _FAINTEST = 0.02
 _SAME_PERSON = 0.4
 
@@ -53,14 +53,18 @@ class CandidateFinder:
         summaries[:, 0] = np.hypot(middles[:, 0], middles[:, 1]) / cutouts.REACH
         summaries[:, 1], summaries[:, 2] = 3 * measured[:, 2], 1 / measured[:, 3]
         summaries[:, 3:6] = measured[:, 4:]
-        for slot, seen in enumerate([scan, *(self._before(scan.time - lag) for lag in _LAGS if self._earlier)]):
+        for slot, seen in enumerate(
+            [scan, *(self._before(scan.time - lag) for lag in _LAGS if self._earlier)]
+        ):
             window = windows[:, 3 * slot : 3 * slot + 3]
-            cutouts.cut_out(seen.angles, seen.ranges, seen.was_empty, between(scan.pose, seen.pose), middles, window)
+            cutouts.cut_out(
+                seen.angles, seen.ranges, seen.was_empty, between(scan.pose, seen.pose), middles, window
+            )
             if slot:
                 summaries[:, 8 + slot] = min(1.0, scan.time - seen.time)
         # Apparent motion is sure evidence on a parked robot, and weak where much of the scene comes and goes.
         x, y, turn = between(scan.pose, seen.pose)
-        self._unrest += 0.2 * (scan.was_empty.sum() / (1 + (scan.ranges < _MAP_REACH).sum()) - self._unrest)
+        self._unrest += 0.2 * (scan.was_empty.sum() / (1 + (scan.ranges < NEAR_REACH).sum()) - self._unrest)
         summaries[:, 6:9] = min(1.0, 4 * math.hypot(x, y)), min(1.0, 4 * abs(turn)), 5 * self._unrest
         if not self._earlier or scan.time - self._earlier[-1].time > _KEPT_EVERY:
             self._earlier.append(scan)

@@ -25,7 +25,7 @@ HABITS = {
     "door": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.7, hide=0.5),
     "recess": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.55, hide=0.35),
     "furniture": Habits(radius=0.6, gain=0.5, follow=0.6, trust=0.9, show=0.6, hide=0.35),
-    "person": Habits(radius=0.6, gain=0.4, follow=1.0, trust=0.75, show=0.6, hide=0.4, expectation=8.0),
+    "person": Habits(radius=0.6, gain=0.3, follow=1.0, trust=0.5, show=0.7, hide=0.4, expectation=8.0),
 }
 _FAINTEST_LOGIT = -1.5
 _FAR_WALL, _SHORTEST_FAR_WALL = 0.7, 1.0
@@ -63,11 +63,15 @@ class SceneReader:
             if views.keys[index]:
                 sightings["furniture"] = _moved(_furniture(scan, people), out_of_frame, pose)
                 for label in layers.OPENINGS:
-                    sightings[label] = _moved(openings(around.layers[view], label), out_of_frame, around.centres[view])
+                    sightings[label] = _moved(
+                        openings(around.layers[view], label), out_of_frame, around.centres[view]
+                    )
             for label, seen in sightings.items():
                 self._tracks[label].update(seen, views.fresh[index])
 
-            things = {label: _moved(tracks.shown(), into_frame, pose) for label, tracks in self._tracks.items()}
+            things = {
+                label: _moved(tracks.shown(), into_frame, pose) for label, tracks in self._tracks.items()
+            }
             for label in "door", "recess", "furniture":
                 things[label] = things[label][np.hypot(things[label][:, 0], things[label][:, 1]) < REACH]
             found, probabilities = _walls(scan)
@@ -108,8 +112,12 @@ def _walls(scan: Returns) -> tuple[Array, Array]:
         turn = scan.ranges[beams].argmax()
         beams = np.concatenate([beams[turn:] - len(scan.ranges), beams[:turn]])
     surface = scan.surface[beams]
-    judged = surface.any(axis=1)
-    found, probabilities = walls.find_walls(scan.points[beams], beams, np.where(judged, surface[:, surfaces.WALL], _FAR_WALL))
+    judged = surface.sum(axis=1) > 0
+    found, probabilities = walls.find_walls(
+        scan.points[beams], beams, np.where(judged, surface[:, surfaces.WALL], _FAR_WALL)
+    )
     ends = found[:, 4:].astype(int)
-    kept = judged[ends].any(axis=1) | (np.hypot(found[:, 2] - found[:, 0], found[:, 3] - found[:, 1]) > _SHORTEST_FAR_WALL)
+    kept = judged[ends].any(axis=1) | (
+        np.hypot(found[:, 2] - found[:, 0], found[:, 3] - found[:, 1]) > _SHORTEST_FAR_WALL
+    )
     return found[kept], probabilities[kept]

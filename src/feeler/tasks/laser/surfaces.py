@@ -38,7 +38,9 @@ def classified(scans: Scans, around: Surroundings) -> Iterator[Returns]:
     scan_of = np.arange(len(scans)).repeat(np.diff(scans.offsets))
     points = cartesian(scans.angles, scans.ranges).astype(float)
     near = np.flatnonzero(scans.ranges < layers.CELLS * layers.CELL / np.sqrt(2))
-    logits = around.logits(layers.SURFACE, scan_of[near], out_of_frame(around.views.poses[scan_of[near]], points[near]))
+    logits = around.logits(
+        layers.SURFACE, scan_of[near], out_of_frame(around.views.poses[scan_of[near]], points[near])
+    )
     surface = np.zeros((len(points), 3))
     surface[near] = softmax(logits) * logits.any(axis=1, keepdims=True)
     by_beam = scans.angles, scans.ranges, points, around.views.was_empty, surface

@@ -54,7 +54,10 @@ class Surveyor:
         outputs: list[tuple[int, ...]] = [(layers.COUNT, CELLS, CELLS), (DESCRIPTION_SIZE,)]
         self._network = Network(setup.networks.get("map", b""), dict(inputs), outputs, batch=4)
         self._map = LocalMap(history)
-        self._recent = [np.empty((0, 3)), *(np.empty((0, *shape), np.float32) for shape in outputs)]
+        self._recent: list[Array] = [
+            np.empty((0, 3)),
+            *(np.empty((0, *shape), np.float32) for shape in outputs),
+        ]
         self._position = np.zeros((1, 2))
 
     def survey(self, scans: Scans) -> Surroundings:

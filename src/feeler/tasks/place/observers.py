@@ -20,7 +20,9 @@ _WHOLE_REACH = 12.0
 
 
 def _profiles(scans: Scans, start: float, width: float, reach: float, count: int) -> Array:
-    return np.array([profile.resample(*scans.beams(i), start, width, reach, count) for i in range(len(scans))])
+    return np.array(
+        [profile.resample(*scans.beams(i), start, width, reach, count) for i in range(len(scans))]
+    )
 
 
 def _line_measures(scans: Scans, width: float, reach: float) -> Array:
@@ -68,7 +70,10 @@ class MapAndShape(LaserObserver):
         whole, front = (self.start, self.width, _WHOLE_REACH), (-_FRONT_WIDTH / 2, _FRONT_WIDTH, _FRONT_REACH)
         for (start, width, reach), lines_width in (whole, 2 * math.pi), (front, _FRONT_WIDTH):
             ranges = _profiles(scans, start, width, reach, max(8, round(math.degrees(width))))
-            columns += [profile.shape_measures(ranges, width, reach), _line_measures(scans, lines_width, reach)]
+            columns += [
+                profile.shape_measures(ranges, width, reach),
+                _line_measures(scans, lines_width, reach),
+            ]
         return np.hstack(columns), around, None
 
 
