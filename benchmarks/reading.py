@@ -119,9 +119,9 @@ def push(ranges: np.ndarray, angles: np.ndarray) -> None:
         laser.push(row, angles, index / 40, (index / 99, 0.0, 0.0))
 
 
-def best(work: Callable[[], None], count: int) -> float:
+def best(work: Callable[[], None], count: int, runs: int = 4) -> float:
     times = []
-    for _ in range(4):
+    for _ in range(runs):
         start = time.process_time()
         work()
         times.append(time.process_time() - start)

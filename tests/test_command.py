@@ -129,3 +129,8 @@ def test_retraining_makes_models_that_have_begun_to_learn(simulated, tmp_path):
     networks = feeler.load(tmp_path / "landmarks.feeler").model.setup.networks
     assert set(networks) == {"map", "legs"}
     assert not any(b".py" in network and b"feeler" in network for network in networks.values())
+
+
+def test_the_example_finds_its_door():
+    example = Path(__file__).parents[1] / "examples/stop_at_the_door.py"
+    assert subprocess.check_output([sys.executable, example], text=True).startswith("Stop at")

@@ -305,3 +305,18 @@ def test_memory_does_not_grow_with_the_bag(tmp_path, kind, compression):
     # The first reading loads the kernels.
     assert scans_in(BagBuilder(kind).drive().write(tmp_path, compression))
     assert peak(3300) < 1.2 * peak(1100)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_localised_poses_are_in_the_map_frame_and_wait_for_it(kind, tmp_path):
+    bag = BagBuilder(kind)
+    for second in range(5):
+        bag.tf(second, ("odom", "base_link", second, 0, 0), ("base_link", "laser", 0.5, 0, 0))
+        if second >= 3:
+            bag.tf(second + 0.01, ("map", "odom", 10, 20, math.pi / 2))
+        bag.scan(second + 0.02, np.linspace(1, 2, 360))
+    recording = read(bag.write(tmp_path))
+    (plain,), (localised,) = recording.chunks(), recording.chunks(localised=True)
+    np.testing.assert_allclose(plain.poses[4], (4.5, 0, 0))
+    np.testing.assert_allclose(localised.poses[3:], [(10, 23.5, math.pi / 2), (10, 24.5, math.pi / 2)])
+    assert np.isnan(localised.poses[:3]).all()

@@ -114,7 +114,7 @@ def evaluate(
 
 def retrain(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write the two models.")],
-    buildings: Annotated[int, Option(min=1, metavar="N", help="How many to generate and train on.")] = 3200,
+    buildings: Annotated[int, Option(min=1, metavar="N", help="How many to generate and train on.")] = 1600,
     seed: options.Seed = 0,
     device: Annotated[str, Option(metavar="NAME", help="PyTorch's device, such as cuda.")] = "cpu",
 ) -> None:

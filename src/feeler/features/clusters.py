@@ -3,9 +3,19 @@
 import numpy as np
 
 from feeler.base.arrays import Array, kernel
+from feeler.features.poses import Pose, compose
 
 X, Y, PROBABILITY, WIDTH = range(4)
 """The columns of a sighting."""
+
+
+@kernel
+def moved(sightings: Array, frame: Pose) -> Array:
+    """Sightings given in `frame`, in the frame that it is in."""
+    result = sightings.copy()
+    for i in range(len(result)):
+        result[i, X], result[i, Y], _ = compose(frame, (result[i, X], result[i, Y], 0.0))
+    return result
 
 
 @kernel

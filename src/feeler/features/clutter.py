@@ -4,17 +4,21 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array
+from feeler.base.arrays import Array, kernel
 
 CLUTTERED_FROM = 0.25
 _REACH, _SECTOR = 3.0, math.radians(10)
 
 
+@kernel
 def clutter(angles: Array, ranges: Array, loose: Array) -> float:
     """The share of the view's 10 degree sectors in which furniture or a person stands within 3 m.
 
     `loose` (beams,) is the probability that a beam hit one.
     """
-    sector = ((angles - angles[0]) / _SECTOR + 1e-3).astype(int)
-    starts = np.flatnonzero(np.diff(sector, prepend=-1))
-    return float(np.maximum.reduceat(loose * (ranges < _REACH), starts).mean())
+    sectors = np.zeros(1 + int((angles[-1] - angles[0]) / _SECTOR))
+    for beam in range(len(ranges)):
+        if ranges[beam] < _REACH:
+            sector = int((angles[beam] - angles[0]) / _SECTOR)
+            sectors[sector] = max(sectors[sector], loose[beam])
+    return sectors.mean()

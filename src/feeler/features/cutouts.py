@@ -10,12 +10,20 @@ from feeler.features.poses import Pose, between
 SAMPLES = 48
 REACH = 8.0
 _HALF_WIDTH, _DEPTH = 0.6, 0.6
-_JUMP, _WIDEST = 0.09, 0.6
+_JUMP, _NARROWEST, _WIDEST = 0.09, 0.05, 0.6
 
 
 @kernel
-def candidates(points: Array, ranges: Array) -> Array:
-    """(n, 2) First and last beam of each run of returns that is narrow enough for a person's legs."""
+def beam_spacing(angles: Array) -> float:
+    return (angles[-1] - angles[0]) / max(1, len(angles) - 1) + 1e-9
+
+
+@kernel
+def candidates(points: Array, ranges: Array, spacing: float) -> Array:
+    """(n, 2) First and last beam of each run of returns that could be a leg or two, by its width.
+
+    `spacing` is the angle between beams.
+    """
     runs, count = np.empty((len(ranges), 2), np.int64), 0
     first = last = -1
     for beam in range(len(ranges) + 1):
@@ -25,7 +33,8 @@ def candidates(points: Array, ranges: Array) -> Array:
             beam == len(ranges)
             or math.hypot(points[beam, 0] - points[last, 0], points[beam, 1] - points[last, 1]) > _JUMP
         ):
-            if math.hypot(points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]) < _WIDEST:
+            width = math.hypot(points[last, 0] - points[first, 0], points[last, 1] - points[first, 1])
+            if width + 2 * spacing * ranges[last] > _NARROWEST and width < _WIDEST:
                 runs[count, 0], runs[count, 1] = first, last
                 count += 1
             first = -1
@@ -59,14 +68,15 @@ def cut_out(
     The channels: depth behind the centre, from -1 to 1; 1 for a return and -1 for none; and `was_empty`
     (beams,) from the local map. All stay 0 where the laser didn't look.
     """
-    spacing = (angles[-1] - angles[0]) / max(1, len(angles) - 1) + 1e-9
+    spacing = beam_spacing(angles)
     for i in range(len(centres)):
         x, y, _ = between(pose, (centres[i, 0], centres[i, 1], 0.0))
         distance = math.hypot(x, y) + 1e-6
         half = math.atan(_HALF_WIDTH / distance)
-        start, beam = math.atan2(y, x) - half - angles[0] + spacing / 2, len(angles)
+        start, beam = (math.atan2(y, x) - half - angles[0] + spacing / 2) % math.tau, len(angles)
         for sample in range(SAMPLES):
-            angle = angles[0] + (start + half * (2 * sample + 1) / SAMPLES) % (2 * math.pi)
+            turn = start + half * (2 * sample + 1) / SAMPLES
+            angle = angles[0] + (turn if turn < math.tau else turn - math.tau)
             if beam == len(angles) or angles[beam] > angle:
                 beam = max(0, np.searchsorted(angles, angle) - 1)
             while beam + 1 < len(angles) and angles[beam + 1] <= angle:

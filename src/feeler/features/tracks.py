@@ -6,6 +6,7 @@ import numpy as np
 
 from feeler.base.arrays import Array, kernel
 from feeler.features.clusters import PROBABILITY, WIDTH, X, Y
+from feeler.features.poses import Pose, between
 
 _SHOWN = 4
 _FORGOTTEN = 0.08
@@ -41,8 +42,20 @@ class Tracks:
         habits = self._habits._replace(trust=1.0) if fresh else self._habits
         self._tracks = _update(self._tracks[:0] if fresh else self._tracks, sightings, habits)
 
-    def shown(self) -> Array:
-        return self._tracks[self._tracks[:, _SHOWN] > 0, :_SHOWN]
+    def seen_from(self, pose: Pose, reach: float) -> Array:
+        """Sightings (n, 4) of what is reported within `reach` metres, in the frame of `pose`."""
+        return _seen_from(self._tracks, pose, reach)
+
+
+@kernel
+def _seen_from(tracks: Array, pose: Pose, reach: float) -> Array:
+    sightings, count = np.empty((len(tracks), 4)), 0
+    for track in tracks:
+        x, y, _ = between(pose, (track[X], track[Y], 0.0))
+        sightings[count, X], sightings[count, Y] = x, y
+        sightings[count, PROBABILITY], sightings[count, WIDTH] = track[PROBABILITY], track[WIDTH]
+        count += track[_SHOWN] > 0 and x * x + y * y < reach * reach
+    return sightings[:count]
 
 
 @kernel

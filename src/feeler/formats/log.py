@@ -15,13 +15,14 @@ NO_ODOMETRY = "none"
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `read`, checked."""
+    """The options of `read`, checked. `localised` asks for poses in the map's frame, if the log has one."""
 
     topic: str | None = None
     odometry: str | None = None
     mount: Mount | None = None
     rate: float | None = None
     max_range: float | None = None
+    localised: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A recording: clean scans, read a chunk at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -42,9 +43,14 @@ class Recording:
         """Whether the times read so far are seconds, and not merely frame numbers."""
         return self.time_source != "frame order"
 
-    def chunks(self) -> Iterator[Scans]:
-        """The scans from the start, at least one at a time and at most `CHUNK_SCANS`."""
-        options, activity = self._options, f"Reading {self.name}"
+    def chunks(self, localised: bool = False) -> Iterator[Scans]:
+        """The scans from the start, at least one at a time and at most `CHUNK_SCANS`.
+
+        Args:
+            localised: Give poses in TF's `map` frame if the log has one and `odometry` names no other source.
+        """
+        options = replace(self._options, localised=localised and self._options.odometry is None)
+        activity = f"Reading {self.name}"
         laser = LaserInput(options.max_range, options.mount, options.rate, self._note)
         scans = self._log.scans(self.laser, options, self._journal)
         if options.odometry == NO_ODOMETRY:

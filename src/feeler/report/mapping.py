@@ -85,7 +85,7 @@ def _keys(recording: Recording, recognizer: Recognizer) -> Iterator[_Key]:
         Surveyor((recognizer if is_dense else load("place")).model.setup, True),
         recognizer.stream(),
     )
-    for chunk in recording.chunks():
+    for chunk in recording.chunks(localised=True):
         around, answers = surveyor.survey(chunk), [] if is_dense else stream.push(chunk)
         scans = np.flatnonzero(around.views.keys).tolist()
         for view, scan in enumerate(scans):

@@ -13,6 +13,7 @@ from feeler.formats.ros.topics import Bag
 from feeler.sensors.mount import Mount, Pose
 from feeler.sensors.raw_scan import EMPTY_SCAN, RawScan
 
+_MAP = "map"
 _USUAL_ODOMETRIES = ("odometry/filtered", "odom")
 # Fixed transforms are latched or repeated, so they have all come this soon after the first.
 _SETTLING_NANOSECONDS = 2 * 10**9
@@ -38,6 +39,7 @@ class BagLog(Log):
         self._bag.note_damage(journal)
         odometry = self._odometry_topic(laser, options, journal)
         robot = _Robot(self._fixed_frames(journal), odometry, options, journal)
+        locate = robot.locate_on_map if options.localised and self._has_map_frame(journal) else robot.locate
         topics = [(laser, LASER_SCAN), *((name, TF) for name in self._tf_topics)]
         topics += [(odometry, ODOMETRY)] if odometry else []
         arrivals = [self._bag.arrivals(name, decoder, journal) for name, decoder in topics]
@@ -53,7 +55,7 @@ class BagLog(Log):
                 yield EMPTY_SCAN
             else:
                 frame, ranges, angles, stamp, low, high = message
-                pose, mount = robot.locate(frame, received) if len(topics) > 1 else (None, None)
+                pose, mount = locate(frame, received) if len(topics) > 1 else (None, None)
                 yield RawScan(ranges, angles, stamp, received, low, high, pose, mount)
 
     def _odometry_topic(self, laser: str, options: Options, journal: Journal) -> str | None:
@@ -70,6 +72,10 @@ class BagLog(Log):
         if len(topics) > 1:
             journal.note(f"Of {', '.join(topics)}, poses come from {best}. Pick another with --odometry.")
         return best
+
+    def _has_map_frame(self, journal: Journal) -> bool:
+        edges = (edge for name in self._tf_topics for *_, edge in self._bag.arrivals(name, TF, journal))
+        return any(parent == _MAP for parent, _, _ in edges)
 
     def _fixed_frames(self, journal: Journal) -> FrameTree:
         """The tree as it first stands. The mount holds even for a scan that was recorded before it."""
@@ -113,6 +119,12 @@ class _Robot:
             self._journal.odometry = f"TF, {edge[0]} to {base}"
             return planar(edge[1]), mount
         return None, mount
+
+    def locate_on_map(self, sensor: str, now: float) -> tuple[Pose | None, Mount | None]:
+        """The same by TF's map frame. There is no pose until localisation has begun."""
+        base = self.frames.base_of("base_link" if self._options.mount else sensor)
+        found = self.frames.mount(_MAP, base)
+        return (found[0].x, found[0].y, found[0].yaw) if found else None, self._mount(base, sensor)
 
     def _mount(self, base: str, sensor: str) -> Mount | None:
         if base == sensor or self._options.mount or not (found := self.frames.mount(base, sensor)):

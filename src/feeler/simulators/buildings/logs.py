@@ -26,7 +26,7 @@ def place_labels(trip: Drive) -> Array:
 
 
 def clutter_labels(trip: Drive) -> Array:
-    loose = (trip.owners != WALL) & (trip.owners != NOTHING)
+    loose = 1.0 * ((trip.owners != WALL) & (trip.owners != NOTHING))
     shares = [clutter(trip.angles, *scan) for scan in zip(trip.ranges, loose, strict=True)]
     return np.where(np.array(shares) >= CLUTTERED_FROM, "cluttered", "open")
 

@@ -45,7 +45,7 @@ class CandidateFinder:
     def find(self, scan: Returns) -> Candidates:
         if scan.fresh:
             self._earlier.clear()
-        runs = cutouts.candidates(scan.points, scan.ranges)
+        runs = cutouts.candidates(scan.points, scan.ranges, cutouts.beam_spacing(scan.angles))
         measured = cutouts.summarise(scan.points, scan.ranges, scan.surface, runs)
         middles = measured[:, :2].copy()
         windows = np.zeros((len(runs), CHANNELS, cutouts.SAMPLES), np.float32)

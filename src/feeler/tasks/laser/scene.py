@@ -1,7 +1,7 @@
 """The objects around the sensor, scan by scan."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from feeler.base.arrays import Array
 from feeler.features import clusters, walls
 from feeler.features.clutter import clutter
-from feeler.features.poses import into_frame, out_of_frame
 from feeler.features.tracks import Habits, Tracks
 from feeler.sensors.scans import Scans
 from feeler.tasks.laser import layers, surfaces
@@ -55,35 +54,26 @@ class SceneReader:
         self._tracks = {label: Tracks(habits) for label, habits in HABITS.items()}
 
     def scenes(self, scans: Scans, around: Surroundings) -> Iterator[Scene]:
-        views = around.views
         for index, scan in enumerate(surfaces.classified(scans, around)):
-            pose, view = views.poses[index], around.newest[index]
             people = self._legs.people(scan)
-            sightings = {"person": _moved(people, out_of_frame, pose)}
-            if views.keys[index]:
-                sightings["furniture"] = _moved(_furniture(scan, people), out_of_frame, pose)
+            sightings = {"person": clusters.moved(people, scan.pose)}
+            if around.views.keys[index]:
+                view = around.newest[index]
+                sightings["furniture"] = clusters.moved(_furniture(scan, people), scan.pose)
                 for label in layers.OPENINGS:
-                    sightings[label] = _moved(
-                        openings(around.layers[view], label), out_of_frame, around.centres[view]
-                    )
+                    seen = openings(around.layers[view], label)
+                    sightings[label] = clusters.moved(seen, tuple(around.centres[view].tolist()))
             for label, seen in sightings.items():
-                self._tracks[label].update(seen, views.fresh[index])
+                self._tracks[label].update(seen, scan.fresh)
 
             things = {
-                label: _moved(tracks.shown(), into_frame, pose) for label, tracks in self._tracks.items()
+                label: tracks.seen_from(scan.pose, math.inf if label == "person" else REACH)
+                for label, tracks in self._tracks.items()
             }
-            for label in "door", "recess", "furniture":
-                things[label] = things[label][np.hypot(things[label][:, 0], things[label][:, 1]) < REACH]
             found, probabilities = _walls(scan)
             loose = scan.surface[:, surfaces.FURNITURE] + scan.surface[:, surfaces.PERSON]
             corners = walls.find_corners(found, probabilities)
             yield Scene(found, probabilities, corners, things, clutter(scan.angles, scan.ranges, loose))
-
-
-def _moved(sightings: Array, transform: Callable[[Array, Array], Array], pose: Array) -> Array:
-    if not len(sightings):
-        return sightings
-    return np.concatenate([transform(pose, sightings[:, :2]), sightings[:, 2:]], axis=1)
 
 
 def openings(maps: Array, label: str) -> Array:
