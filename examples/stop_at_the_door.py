@@ -19,7 +19,7 @@ def my_driver():
 stream = feeler.load("landmarks").stream()
 for scan in my_driver():
     (answer,) = stream.push(*scan)
-    doors = [o for o in answer.objects if o.label == "door" and 0 < o.x and math.hypot(o.x, o.y) < 1.5]
+    doors = [o for o in answer.objects if o.label == "door" and o.x > 0 and math.hypot(o.x, o.y) < 1.5]
     if doors:
         print(f"Stop at {answer.time:.1f} s: a door {doors[0].width:.2f} m wide is {doors[0].x:.2f} m ahead.")
         break

@@ -97,6 +97,9 @@ def test_labels_stay_text_in_a_spreadsheet_and_on_a_terminal(simulated, log, tmp
         ("run {log} {log}", "not a feeler model"),
         ("run place {log} -o answers.xlsx", ".jsonl"),
         ("run place {log} -o {log} --format csv", "is an input"),
+        ("run place {log} -o {labels}", "is a log or a label file"),
+        ("run place {log} --format csv -o {log.parent}/02-ring.log.gz", "is a log or a label file"),
+        ("run {log} place", "The task comes first"),
         ("run place {log} --method id3", "feeler train place LABELS --method id3"),
         ("run landmarks {log} --map masks", "place model"),
         ("train place {labels} -o {labels}", "not a .feeler file"),
@@ -134,3 +137,10 @@ def test_retraining_makes_models_that_have_begun_to_learn(simulated, tmp_path):
 def test_the_example_finds_its_door():
     example = Path(__file__).parents[1] / "examples/stop_at_the_door.py"
     assert subprocess.check_output([sys.executable, example], text=True).startswith("Stop at")
+
+
+def test_earlier_output_is_replaced_and_a_pipe_is_written_to(log, tmp_path):
+    for _ in range(2):
+        command("run", "place", log, "-o", tmp_path / "out.csv")
+    piped = command("run", "place", log, "-o", "/dev/stdout", "--format", "csv").stdout
+    assert piped == (tmp_path / "out.csv").read_text()

@@ -57,3 +57,21 @@ def test_a_log_without_poses_is_refused():
 def test_a_long_drive_on_raw_odometry_is_refused_rather_than_smeared():
     with pytest.raises(feeler.FeelerError, match="drift too far"):
         feeler.floor_plan(feeler.read(rooms.DATA / "raw-odometry/fr079.clf.bz2"))
+
+
+@pytest.mark.filterwarnings("ignore::feeler.FeelerWarning")
+def test_odometry_that_is_all_zeros_makes_no_map():
+    recording = feeler.read(rooms.scans(rooms.OFFICE, POSES), angles=rooms.fan(), poses=0 * POSES)
+    with pytest.raises(feeler.FeelerError, match="no poses"):
+        feeler.floor_plan(recording)
+
+
+def test_an_earlier_map_is_replaced_whole_and_other_files_never(two_places, tmp_path):
+    recording = two_places[0][0]
+    feeler.floor_plan(recording).save(tmp_path)
+    plan = feeler.floor_plan(recording, feeler.train("place", two_places))
+    plan.save(tmp_path)
+    assert {path.stem for path in tmp_path.glob("mask*")} == {"mask-1-hall", "mask-2-kitchen"}
+    (tmp_path / "doors.csv").write_text("path,label\n")
+    with pytest.raises(feeler.FeelerError, match="not written by feeler"):
+        plan.save(tmp_path)

@@ -123,3 +123,16 @@ def test_the_robots_own_body_is_no_object(distance):
     ranges[:, 20:30] = ranges[:, 330:340] = distance
     seen = list(LANDMARKS.run(feeler.read(ranges, angles=rooms.fan(), poses=poses, rate=10)))[-1]
     assert {landmark.label for landmark in seen.objects} == {"wall", "corner"}
+
+
+def test_a_parked_robot_soon_sees_a_door_open():
+    shut = rooms.OFFICE - shapely.box(-0.5, 1.15, 0.5, 1.2)
+    floors = [shut] * 105 + [rooms.OFFICE] * 20
+    ranges = np.array([rooms.scan(floor, (0, -0.5, 1.57), seed=seed) for seed, floor in enumerate(floors)])
+    assert named(answer(ranges[:105]), "door") == []
+    assert len(named(answer(ranges), "door")) == 1
+
+
+def test_noise_has_no_objects():
+    seen = answer(np.random.default_rng(0).uniform(0.9, 8, (5, 360)))
+    assert (seen.label, seen.objects) == ("unknown", [])

@@ -109,10 +109,49 @@ def test_mistakes_are_refused_by_name(two_places):
         "needs no training": lambda: feeler.train("landmarks", two_places),
         "at least two classes": lambda: feeler.train("place", two_places[:1]),
         "40 frames but 2 labels": lambda: feeler.train("place", [(recording, ["a", "b"])]),
-        "reserved": lambda: feeler.train("place", [(recording, "unknown")]),
+        "feeler's own answer": lambda: feeler.train("place", [(recording, "unknown")]),
         "list of": lambda: feeler.train("place", [recording]),
         "no column 'day'": lambda: feeler.evaluate("place", two_places, method="id3", by="day"),
         "but not hall, kitchen": lambda: feeler.evaluate(place, two_places),
     }.items():
         with pytest.raises(feeler.FeelerError, match=cause):
             mistake()
+
+
+def evaluate_rows(simulated, folder, rows):
+    """Rows of (log number, label, group, start frame, end frame)."""
+    logs = sorted(simulated.parent.glob("*.gz"))
+    lines = [",".join(map(str, (logs[log], *cells))) for log, *cells in rows]
+    (folder / "labels.csv").write_text("\n".join(["path,label,group,start_frame,end_frame", *lines]))
+    return feeler.evaluate("place", folder / "labels.csv", method="id3")
+
+
+def test_a_group_stays_whole_however_it_is_spelt_or_left_blank(simulated, tmp_path):
+    rows = [(0, "a", "East", 0, 50), (0, "b", "", 50, 99), (1, "a", "west", 0, 50), (1, "b", "WEST", 50, 99)]
+    assert list(evaluate_rows(simulated, tmp_path, rows).groups) == ["East", "west"]
+
+
+def test_one_rare_class_does_not_make_the_others_scores_leak(simulated, tmp_path):
+    rows = [(log, label, log, start, start + 99) for log in (0, 1) for label, start in (("a", 0), ("b", 99))]
+    scores = evaluate_rows(simulated, tmp_path, [*rows, (1, "typo", 1, 300, 310)])
+    assert list(scores.groups) == ["0", "1"]
+    assert "nothing to learn these from: typo" in scores.held_out
+
+
+def test_many_tiny_groups_are_dealt_into_folds(simulated, tmp_path):
+    scores = evaluate_rows(simulated, tmp_path, [(0, "abc"[n % 3], n, 40 * n, 40 * n + 1) for n in range(12)])
+    assert "(12, in 5 folds). Recordings on both sides" in scores.held_out
+    assert "nothing to learn" not in scores.held_out
+
+
+def test_a_span_past_the_end_is_pointed_out(simulated, tmp_path):
+    with pytest.warns(feeler.FeelerWarning, match="line 4"):
+        evaluate_rows(
+            simulated, tmp_path, [(0, "a", 0, 0, 200), (0, "b", 0, 200, 400), (0, "a", 0, 5000, 6000)]
+        )
+
+
+def test_labels_in_python_follow_the_label_files_rules(two_places):
+    (first, _), (second, _) = two_places[:2]
+    pairs = [(first, 7), (second, ["Hall", "hall ", float("nan"), None] * 10)]
+    assert feeler.train("place", pairs, method="id3").classes == ("7", "Hall")

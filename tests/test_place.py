@@ -98,3 +98,31 @@ def test_generated_buildings_are_recognised(simulated):
     assert scores.method == "network"
     assert scores.balanced_accuracy > 0.9
     assert scores.unknown < 0.03
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        lambda step: 1_700_000_000 * 10**9 + step * 10**8,
+        lambda step: 1.7e12 + step * 100,
+        lambda step: step * 100,
+        lambda step: np.datetime64("2027-01-01") + step * np.timedelta64(100, "ms"),
+    ],
+    ids=["epoch-ns", "epoch-ms", "ms", "date"],
+)
+def test_times_in_any_unit_become_seconds(stamp):
+    ranges, stream = rooms.scans(rooms.ROOM, POSES[-4:] * 0.1), PLACE.stream()
+    live = [answer for step in range(4) for answer in stream.push(ranges[step], rooms.fan(), stamp(step))]
+    logged = PLACE.run(feeler.read(ranges, angles=rooms.fan(), times=stamp(np.arange(4))))
+    for answers in live, logged:
+        assert [answer.time for answer in answers] == pytest.approx([0, 0.1, 0.2, 0.3], abs=1e-5)
+
+
+def test_millimetres_and_degrees_are_refused():
+    ranges = rooms.scans(rooms.OFFICE, POSES)
+    with pytest.raises(feeler.FeelerError, match="metres"):
+        feeler.read(ranges * 1000, angles=rooms.fan())
+    with pytest.raises(feeler.FeelerError, match="metres"):
+        PLACE.stream().push(ranges[0] * 1000, rooms.fan())
+    with pytest.raises(feeler.FeelerError, match="radians"):
+        feeler.read(ranges, angles=rooms.fan(), poses=POSES * [1, 1, 57.3])

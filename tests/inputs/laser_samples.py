@@ -40,7 +40,7 @@ def drive(angles, count=6):
 
 def joined(chunks):
     chunks = list(chunks)
-    fields = {name: np.concatenate([getattr(chunk, name) for chunk in chunks]) for name in FIELDS}
+    fields = {name: np.concatenate([getattr(chunk, name) for chunk in chunks]) for name in (*FIELDS, "timed")}
     fields["offsets"] = np.cumsum(np.concatenate([[0], *(np.diff(chunk.offsets) for chunk in chunks)]))
     return Scans(**fields)
 

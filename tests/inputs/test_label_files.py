@@ -92,7 +92,7 @@ def test_labels_that_overlap_no_data_are_refused_with_both_spans(labels):
 def test_seconds_are_refused_where_times_only_count_frames(labels):
     recording = labels(CLEAN)[0]
     with pytest.raises(FeelerError, match="no usable stamps"):
-        recording.span_of(FRAMES, FRAMES.astype(float))
+        recording.span_of(FRAMES, FRAMES.astype(float), timed=False)
     assert recording.span_of(FRAMES, FRAMES, timed=True).tolist() == [0, 0, 1, -1, -1, -1]
 
 

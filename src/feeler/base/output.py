@@ -13,6 +13,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has ended well."""
     if path.is_dir():
         raise FeelerError(f"Can't write {path}: it is a folder.")
+    if path.exists() and not path.is_file():  # a pipe or a device
+        yield path
+        return
     target = path.resolve()
     scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:

@@ -55,28 +55,30 @@ def run(
       feeler run landmarks rosbag2_folder --topic /scan --format jsonl
       feeler run kitchen.feeler drive.mcap
     """
-    from feeler.cli import writers
+    from feeler.cli import outputs, writers
+    from feeler.tasks.catalog import TASKS
 
     if output and not format and output.suffix.lower() not in _SUFFIXES:
         raise FeelerError(
             f"Can't tell a format from {output}. End it in {', '.join(_SUFFIXES)}, or give --format."
         )
+    if str(files[-1]) in TASKS and not files[-1].exists():
+        raise FeelerError(f"The task comes first: feeler run {files[-1]} {subject}")
     write = getattr(writers, (format or _SUFFIXES[output.suffix.lower() if output else ".txt"]).value)
     with working():
+        recognizer = feeler.load(subject)
         recording = feeler.read(
             *files, topic=topic, odometry=odometry, mount=mount, rate=rate, max_range=max_range
         )
-        recognizer = feeler.load(subject)
         if method not in (None, recognizer.method):
             raise FeelerError(
                 f"This model's method is {recognizer.method}. For another, train one first: "
                 f"feeler train {recognizer.task} LABELS --method {method} -o my.feeler"
             )
+        if map and recognizer.task != "place":
+            raise FeelerError("--map colours the floor by place, so it needs a place model.")
         if output:
-            options.refuse_to_overwrite(output, [*recording.paths, Path(subject)])
-        if map:
-            feeler.floor_plan(recording, recognizer).save(map)
-            say(f"Wrote the map into {map}.")
+            outputs.refuse_to_overwrite(output, [*recording.paths, Path(subject)])
         answers = recognizer.run(recording, smoothing, history)
         if output:
             with replacing(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
@@ -84,3 +86,6 @@ def run(
             say(f"Wrote {output}.")
         else:
             write(answers, recognizer, recording, sys.stdout)
+        if map:
+            feeler.floor_plan(recording, recognizer).save(map)
+            say(f"Wrote the map into {map}.")

@@ -65,10 +65,10 @@ def train(
         study = prepare(task, labels, method, seed, self_training, unlabelled or (), **reading)
         scores = study.cross_validate(by)
         recognizer = feeler.Recognizer(study.fit())
-        recognizer.save(output)
     if not as_json and (rules := recognizer.explain()):
         print(*map(printable, rules.split("\n")), "", sep="\n")
     print(json.dumps(scores.as_dict(), indent=2) if as_json else score_card(scores))
+    recognizer.save(output)
     say(f"Wrote {output}, trained on all the labels.")
 
 

@@ -35,10 +35,16 @@ def main() -> None:
     warnings.simplefilter("default", FeelerWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     try:
-        app(prog_name="feeler")
+        try:
+            app(prog_name="feeler")
+        finally:
+            sys.stdout.flush()
     except FeelerError as error:
         say(f"Error: {error}")
         sys.exit(2)
     except BrokenPipeError:
         # The reader, such as head, has had enough. Python would complain again on flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        say(f"Error: {error}")
+        os._exit(2)  # without flushing stdout, which may be what failed

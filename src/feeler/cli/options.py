@@ -1,15 +1,12 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from feeler.base.errors import FeelerError
-
 Files = Annotated[
-    list[Path], Argument(metavar="FILE...", help="A log. Several files, or a folder, make one recording.")
+    list[Path], Argument(metavar="FILE", help="A log. Several files, or a folder, make one recording.")
 ]
 Subject = Annotated[str, Argument(metavar="TASK|MODEL", help="place, landmarks, or a .feeler file.")]
 TaskName = Annotated[str, Argument(metavar="TASK", help="place or landmarks.")]
@@ -27,8 +24,3 @@ MaxRange = Annotated[float | None, Option(metavar="M", help="Readings from here 
 History = Annotated[bool, Option(help="Build a local map; without, every scan is judged alone.")]
 Seed = Annotated[int, Option(min=0, max=2**31, metavar="N", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-
-
-def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise FeelerError(f"{output} is an input. Choose another name for the output.")

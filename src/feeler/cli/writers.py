@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TextIO
 
-from feeler.cli.terminal import printable
+from feeler.cli.terminal import printable, say
 from feeler.formats.recording import Recording
 from feeler.recognizer.recognizer import Recognizer
 from feeler.sensors.answer import UNKNOWN, Answer
@@ -51,6 +51,8 @@ def timeline(answers: Iterable[Answer], recognizer: Recognizer, recording: Recor
         f"{printable(label)} {count / counts.total():.0%}" for label, count in counts.most_common()
     )
     file.write(f"\n{counts.total():,} scan{'s' * (counts.total() != 1)}: {shares}\n")
+    if 2 * counts[UNKNOWN] > counts.total():
+        say("Most scans show too little, or nothing like what the model knows. Try feeler inspect.")
 
 
 class _Stretch:

@@ -61,8 +61,11 @@ def emptiness(grid: Array, size: float, x: float, y: float, odometer: float) -> 
 @kernel
 def add_scan(
     grid: Array, size: float, reach: float, pose: Pose, rays: Array, ranges: Array, scan: int, odometer: float
-) -> None:
-    """Enter scan number `scan` (from 1) out to `reach` metres. `rays` (beams, 3) holds angle, cos and sin."""
+) -> int:
+    """Enter scan number `scan` (from 1) out to `reach` metres. `rays` (beams, 3) holds angle, cos and sin.
+
+    Returns how many occupied cells the scan saw through.
+    """
     column, row = pose[0] / size, pose[1] / size
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
     for beam in range(len(ranges)):
@@ -73,6 +76,7 @@ def add_scan(
                 cell.hit, cell.free, cell.scan = 0.6 + 0.4 * cell.hit, 0.6 * cell.free, scan
 
     last_traced = last_return = -math.inf
+    seen_through = 0
     for beam in range(len(ranges)):
         angle, returned = rays[beam, 0], math.isfinite(ranges[beam])
         if returned:
@@ -91,7 +95,9 @@ def add_scan(
                     break
                 cell.free = max(cell.free, 0.2)
             elif abs(cell.scan) != scan:
+                seen_through += cell.hit > 0.25
                 cell.hit, cell.free, cell.scan = 0.8 * cell.hit, 0.5 + 0.5 * cell.free, -scan
+    return seen_through
 
 
 @kernel

@@ -17,6 +17,7 @@ FAR_PIXELS, FAR_PIXEL = 48, 0.5
 NEAR_REACH = 6.5
 _FAR_CELL, _FAR_REACH = FAR_PIXEL / 2, 16.0
 _KEY_DISTANCE, _KEY_TURN, _KEY_SCANS = 0.2, math.radians(12.0), 10
+_CELLS_OF_A_DOOR = 9
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,12 @@ def _follow(
             state.keys += 1
             state.since_key = 0
             _keep(state.key_pose, pose)
-            grid.add_scan(memory.near, NEAR_CELL, NEAR_REACH, pose, rays, ranges, state.keys, state.odometer)
+            gone = grid.add_scan(
+                memory.near, NEAR_CELL, NEAR_REACH, pose, rays, ranges, state.keys, state.odometer
+            )
+            # A robot that waits at a door should not wait long for the map to believe that it has opened.
+            if distance < _KEY_DISTANCE / 4 and abs(moved[2]) < _KEY_TURN / 4 and gone >= _CELLS_OF_A_DOOR:
+                state.since_key = _KEY_SCANS - 2
             grid.add_scan(memory.far, _FAR_CELL, _FAR_REACH, pose, rays, ranges, state.keys, state.odometer)
             matching.add_surfaces(memory.surfaces, pose, points, state.odometer)
             centre = pose[0], pose[1], _wall_heading(state, points, pose[2])

@@ -27,7 +27,10 @@ class ArrayLog(Log):
         self._angles = _shaped("angles", angles, (beams,), (count, beams)).astype(np.float64)
         arguments.check_radians(self._angles)
         self._poses = None if poses is None else _per_scan("poses", poses, count, 3)
-        self._times = None if times is None else _per_scan("times", _seconds(times), count)
+        self._times = None if times is None else _per_scan("times", arguments.GivenTimes()(times), count)
+        arguments.check_metres(self._ranges[:10])
+        if self._poses is not None:
+            arguments.check_headings(self._poses)
 
     def lasers(self) -> list[str]:
         return ["ranges"]
@@ -54,11 +57,3 @@ def _per_scan(name: str, values: Any, count: int, *each: int) -> Array:
     """(count, *each). For a single scan, the first axis may be left out."""
     shapes = [(count, *each), each] if count == 1 else [(count, *each)]
     return _shaped(name, values, *shapes).reshape(count, *each)
-
-
-def _seconds(times: Any) -> Any:
-    """Dates and durations as seconds; anything else as it is."""
-    if getattr(getattr(times, "dtype", None), "kind", "") not in ("M", "m"):
-        return times
-    moments = np.atleast_1d(times)
-    return (moments - moments[:1]) / np.timedelta64(1, "s")

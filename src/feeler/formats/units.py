@@ -11,6 +11,7 @@ import numpy as np
 from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.formats import tables
+from feeler.sensors.clock import seconds_per_unit
 
 
 class Unit(NamedTuple):
@@ -66,14 +67,10 @@ def of_ranges(name: str, ranges: Array) -> Unit:
 
 
 def of_times(first: float, period: float) -> Unit:
-    """By the first time if it is a date since 2001, else by the `period` of the scans."""
-    for unit in TIMES:
-        if 1e9 <= first * unit.factor < 4e9:
-            return unit
     # A spreadsheet counts the days since 1900.
     if 36_000 < first < 73_000 and 0 < period < 1e-3:
         return Unit("days", 86_400.0, "")
-    return next((unit for unit in TIMES if not period * unit.factor >= 10), TIMES[0])
+    return next(unit for unit in TIMES if unit.factor == seconds_per_unit(first, period))
 
 
 def moment(cell: str) -> float:

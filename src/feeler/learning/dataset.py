@@ -12,8 +12,7 @@ from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError, choose
 from feeler.formats.reading import read
 from feeler.formats.recording import Recording
-from feeler.learning.labels import LabelledRecording, read_labels
-from feeler.sensors.answer import UNKNOWN
+from feeler.learning.labels import LabelledRecording, clean_label, read_labels
 from feeler.tasks.task import Observations, Observer
 
 Labels = str | os.PathLike[str] | Sequence[tuple[Recording, str | Sequence[str | None]]]
@@ -36,7 +35,10 @@ def sources(labels: Labels, read_options: Mapping[str, Any]) -> list[Source]:
         isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], Recording) for pair in pairs
     ):
         raise FeelerError("labels must be a label file, or a list of (recording, label) pairs.")
-    return [_from_pair(*pair, group=str(number)) for number, pair in enumerate(pairs, 1)]
+    if ignored := [name for name, value in read_options.items() if value is not None]:
+        raise FeelerError(f"The recordings are already open, so {ignored[0]} would have no effect here.")
+    spellings: dict[str, str] = {}
+    return [_from_pair(*pair, f"recording {number}", spellings) for number, pair in enumerate(pairs, 1)]
 
 
 def unlabelled_source(given: Recording | str | os.PathLike[str], read_options: Mapping[str, Any]) -> Source:
@@ -50,24 +52,28 @@ def _from_file(labelled: LabelledRecording, read_options: Mapping[str, Any]) -> 
     return Source(recording, spans, lambda seen: labelled.span_of(seen.frames, seen.times, recording.timed))
 
 
-def _from_pair(recording: Recording, given: str | Sequence[str | None], group: str) -> Source:
-    by_frame = [
-        "" if label is None else str(label).strip()
-        for label in ([given] if isinstance(given, str) else given)
+def _from_pair(recording: Recording, given: Any, name: str, spellings: dict[str, str]) -> Source:
+    is_whole = np.ndim(given) == 0
+    # None and NaN are how arrays and data frames say that a frame has no label.
+    cells = [
+        "" if cell is None or cell != cell else str(cell).strip() for cell in ([given] if is_whole else given)
     ]
-    names = sorted(set(by_frame) - {""})
-    if UNKNOWN in names or not names:
-        raise FeelerError(f"Recording {group} needs a label, and {UNKNOWN!r} is reserved.")
-    spans = np.array([names.index(label) if label else -1 for label in by_frame])
+    labels = {cell: clean_label(cell, spellings) for cell in dict.fromkeys(cells) if cell}
+    if not labels:
+        raise FeelerError(f"There is no label for {name}.")
+    indices = {cell: index for index, cell in enumerate(labels)}
+    spans = np.array([indices.get(cell, -1) for cell in cells])
 
     def span_of(seen: Observations) -> Array:
-        if isinstance(given, str):
+        if is_whole:
             return np.zeros(len(seen.frames), int)
         if len(spans) != recording.frames:
-            raise FeelerError(f"Recording {group} has {recording.frames:,} frames but {len(spans):,} labels.")
+            raise FeelerError(f"There are {recording.frames:,} frames but {len(spans):,} labels for {name}.")
         return spans[seen.frames]
 
-    return Source(recording, [{"label": name, "group": group} for name in names], span_of)
+    return Source(
+        recording, [{"label": label, "group": name, "path": name} for label in labels.values()], span_of
+    )
 
 
 def classes_of(given: Sequence[Source]) -> tuple[str, ...]:
@@ -104,5 +110,8 @@ class Dataset:
         """A column's distinct values, and the index of each row's value among them (-1 if unlabelled)."""
         choose("column", name := name.strip().lower(), self.spans[0])
         used = [self.spans[index][name] for index in np.unique(self.span[self.span >= 0])]
-        codes = {value: code for code, value in enumerate(sorted(set(used)))}
-        return list(codes), np.array([*(codes.get(span[name], -1) for span in self.spans), -1])[self.span]
+        # Two spellings of a group would put it on both sides of a split. Paths are left as they are.
+        key = str if name == "path" else str.casefold
+        values = sorted({key(value): value for value in reversed(used)}.values())
+        codes = {key(value): code for code, value in enumerate(values)}
+        return values, np.array([*(codes.get(key(span[name]), -1) for span in self.spans), -1])[self.span]

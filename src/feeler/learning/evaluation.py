@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from feeler.base.errors import FeelerError
+from feeler.base.errors import FeelerError, warn
 from feeler.learning.dataset import Dataset, Labels, Source, classes_of, sources
 from feeler.learning.scores import Scores, score
 from feeler.learning.study import Study, verdicts_of
@@ -39,18 +39,21 @@ def evaluate(
     """
     recognizer = subject if isinstance(subject, Recognizer) else load(subject)
     task = TASKS.get(subject) if isinstance(subject, str) else None
+    if method == recognizer.method and not (task and method in task.methods):
+        method = None
     given, wants_training = sources(labels, read_options), method is not None or self_training
     foreign = {label.casefold() for label in classes_of(given)} - {c.casefold() for c in recognizer.classes}
+    mismatch = f"{', '.join(recognizer.classes)}, but not {', '.join(sorted(foreign))}"
     if task and (wants_training or (foreign and task.methods)):
+        if not wants_training and len(foreign) < len(classes_of(given)):
+            warn(f"The bundled model knows {mismatch}, so a model of your labels is cross-validated instead.")
         return Study(task, method, given, seed, self_training, history).cross_validate(by)
     if wants_training:
         raise FeelerError(
             "A model is scored as it is. To try a method or self-training, name a task instead."
         )
     if foreign:
-        raise FeelerError(
-            f"The model knows {', '.join(recognizer.classes)}, but not {', '.join(sorted(foreign))}."
-        )
+        raise FeelerError(f"The model knows {mismatch}.")
     held_out = (
         "Everything was held out: the bundled model was trained on other, generated buildings."
         if task

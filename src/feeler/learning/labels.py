@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from feeler.base.arrays import Array
-from feeler.base.errors import FeelerError
+from feeler.base.errors import FeelerError, warn
 from feeler.formats import files, tables
 
 MAX_LINES = 1_000_000
@@ -48,16 +48,14 @@ class LabelledRecording:
     sources: tuple[Path, ...]
     spans: list[Span]
 
-    def span_of(self, frames: Array, times: Array, timed: bool | None = None) -> Array:
+    def span_of(self, frames: Array, times: Array, timed: bool = True) -> Array:
         """(n,) The index of the span that covers each of the recording's answers, or -1.
 
         Args:
             frames, times: (n,) Of all the answers, not of a chunk.
-            timed: `Recording.timed`. Without it, times that equal the frames are taken to be no times.
+            timed: `Recording.timed`.
         """
         frames, times = np.asarray(frames), np.asarray(times)
-        if timed is None:
-            timed = len(frames) < 2 or not np.array_equal(frames[-3:], times[-3:])
         if self._unit == "seconds" and not timed:
             raise FeelerError(
                 f"{self.name} has no usable stamps, so its labels can't be in seconds. "
@@ -72,6 +70,11 @@ class LabelledRecording:
             raise FeelerError(
                 f"The labels of {self.name} overlap none of its data: they span {labelled}, "
                 f"and the data {positions.min():.12g} to {positions.max():.12g}."
+            )
+        if len(found) and (late := [span.line for span in self.spans if span.start > positions.max()]):
+            warn(
+                f"{self.name} ends at {self._unit} {positions.max():.12g}, before {len(late)} of its spans "
+                f"begin. The first is on line {late[0]} of the label file."
             )
         return found
 
@@ -93,7 +96,7 @@ def read_labels(path: str | os.PathLike[str]) -> list[LabelledRecording]:
     path = Path(path)
     by_cell: dict[str, LabelledRecording] = {}
     by_files: dict[frozenset[Path], LabelledRecording] = {}
-    read_label = lru_cache(partial(_label, spellings={}))
+    read_label = lru_cache(partial(clean_label, spellings={}))
     for line, columns in _rows(path):
         try:
             if (name := columns["path"]) not in by_cell:
@@ -102,7 +105,7 @@ def read_labels(path: str | os.PathLike[str]) -> list[LabelledRecording]:
                 by_cell[name] = by_files.setdefault(same_files, LabelledRecording(name, sources, []))
             recording = by_cell[name]
             columns["label"] = read_label(columns["label"])
-            columns["group"] = columns.get("group") or recording.name
+            columns["path"] = recording.name
             recording.spans.append(Span(columns["label"], columns, *_bounds(columns), line))
         except FeelerError as error:
             raise FeelerError(f"{path}, line {line}: {error}") from None
@@ -111,11 +114,20 @@ def read_labels(path: str | os.PathLike[str]) -> list[LabelledRecording]:
     _check_last_label(path, recording.spans[-1], (span for each in by_files.values() for span in each.spans))
     for recording in by_files.values():
         _check_spans_agree(path, recording.spans)
+        # In a spreadsheet, people name a group once and leave the cells below it blank.
+        named = [span.columns["group"] for span in recording.spans if span.columns.get("group")]
+        group = named[0] if named else recording.name
+        for span in recording.spans:
+            group = span.columns["group"] = span.columns.get("group") or group
     return list(by_files.values())
 
 
+def find_label_table(head: bytes) -> tables.Table | None:
+    return tables.find_table(head, lambda names: "path" in names and "label" in names)
+
+
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    table = tables.find_table(files.head(path), lambda names: "path" in names and "label" in names)
+    table = find_label_table(files.head(path))
     if table is None:
         raise FeelerError(f"{path} is not a label file: it needs a header with the columns path and label.")
     names = table.columns
@@ -147,7 +159,7 @@ def _sources(folder: Path, cell: str) -> tuple[Path, ...]:
     raise FeelerError(f"there is no file {folder / cell}.")
 
 
-def _label(cell: str, spellings: dict[str, str]) -> str:
+def clean_label(cell: str, spellings: dict[str, str]) -> str:
     """A label as it was first spelled."""
     label = unicodedata.normalize("NFC", " ".join(cell.split()))
     key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")

@@ -10,13 +10,17 @@ from feeler.learning.dataset import Dataset
 
 _FOLDS, _MOST_FOLDS = 5, 10
 _GAP_SECONDS, _GAP_ROWS = 2.0, 10
+_RARE = 0.2
+"""Classes found in one group only don't force time blocks on the rest, if they are under this share."""
 
 
 class Split(NamedTuple):
-    """Attributes:
-    folds: (n,) The fold in which each row is tested; -1 if it is unlabelled.
-    has_gap: Whether rows near a test row must be left out of training too.
-    description: What was held out, in words.
+    """How rows are divided.
+
+    Attributes:
+        folds: (n,) The fold in which each row is tested; -1 if it is unlabelled.
+        has_gap: Whether rows near a test row must be left out of training too.
+        description: What was held out, in words.
     """
 
     folds: Array
@@ -30,9 +34,8 @@ class Split(NamedTuple):
             tested, rows, times = np.flatnonzero(self.folds == fold), np.arange(len(allowed)), data.seen.times
             after = np.searchsorted(tested, rows)
             for neighbour in tested[np.maximum(after - 1, 0)], tested[np.minimum(after, len(tested) - 1)]:
-                near = (np.abs(rows - neighbour) <= _GAP_ROWS) | (
-                    np.abs(times - times[neighbour]) < _GAP_SECONDS
-                )
+                near = np.abs(rows - neighbour) <= _GAP_ROWS
+                near |= np.abs(times - times[neighbour]) < _GAP_SECONDS
                 allowed &= ~(near & (data.recording == data.recording[neighbour]))
         return allowed
 
@@ -41,35 +44,33 @@ def split(data: Dataset, by: str | None) -> Split:
     """Hold out the values of column `by`. By default `group`, or time blocks if groups are too few."""
     classes, labels = data.column("label")
     values, codes = data.column(by or "group")
-    alone = [label for index, label in enumerate(classes) if len(np.unique(codes[labels == index])) < 2]
-    if by is None and alone:
-        return _time_blocks(data, labels, alone)
+    alone = [index for index in range(len(classes)) if not np.ptp(codes[labels == index])]
+    if by is None and (len(classes) - len(alone) < 2 or np.isin(labels[labels >= 0], alone).mean() > _RARE):
+        return _time_blocks(labels, [classes[index] for index in alone])
     if len(values) < 2:
         raise FeelerError(f"Nothing can be held out by {by!r}: every row has the value {values[0]!r}.")
 
     folds = codes if len(values) <= _MOST_FOLDS else _dealt(codes, labels)
-    remarks = [f"Each {by or 'group'} was held out whole ({len(values)}, in {folds.max() + 1} folds)."]
-    groups, group_codes = data.column("group")
-    if shared := [name for code, name in enumerate(groups) if np.ptp(folds[group_codes == code])]:
-        remarks.append(
-            f"Groups on both sides of a split: {', '.join(shared[:5])}{', ...' * (len(shared) > 5)}."
-        )
-    if alone:
-        remarks.append(f"In one {by} only, so never both trained on and tested: {', '.join(alone)}.")
-    return Split(folds, False, " ".join(remarks))
+    description = f"Each {by or 'group'} was held out whole ({len(values)}, in {folds.max() + 1} folds)."
+    for column, plural in ("group", "Groups"), ("path", "Recordings"):
+        names, owners = data.column(column)
+        if shared := [name for code, name in enumerate(names) if np.ptp(folds[owners == code])]:
+            listed = ", ".join(shared[:5]) + ", ..." * (len(shared) > 5)
+            return Split(folds, False, f"{description} {plural} on both sides of a split: {listed}.")
+    return Split(folds, False, description)
 
 
 def _dealt(codes: Array, labels: Array) -> Array:
-    """Folds of whole groups, with the classes spread as evenly as that allows."""
-    from sklearn.model_selection import StratifiedGroupKFold
+    """Groups are sorted by their rarest class and their size, and dealt to the folds in turn."""
+    rows = codes >= 0
+    counts = np.zeros((codes.max() + 1, labels.max() + 1), int)
+    np.add.at(counts, (codes[rows], labels[rows]), 1)
+    rarest = np.where(counts > 0, (counts > 0).sum(axis=0), np.inf).argmin(axis=1)
+    turn = np.argsort(np.lexsort((counts.sum(axis=1), rarest)))
+    return np.where(rows, turn[codes] % _FOLDS, -1)
 
-    rows, folds = np.flatnonzero(codes >= 0), np.full(len(codes), -1)
-    for fold, (_, tested) in enumerate(StratifiedGroupKFold(_FOLDS).split(rows, labels[rows], codes[rows])):
-        folds[rows[tested]] = fold
-    return folds
 
-
-def _time_blocks(data: Dataset, labels: Array, alone: list[str]) -> Split:
+def _time_blocks(labels: Array, alone: list[str]) -> Split:
     folds = np.full(len(labels), -1)
     for label in range(labels.max() + 1):
         rows = np.flatnonzero(labels == label)
@@ -77,6 +78,6 @@ def _time_blocks(data: Dataset, labels: Array, alone: list[str]) -> Split:
     return Split(
         folds,
         True,
-        f"Time blocks were held out, with a gap of {_GAP_SECONDS:g} s, because only one group has "
-        f"{', '.join(alone)}. That flatters the model: record each class more than once.",
+        f"Time blocks were held out, with a gap of {_GAP_SECONDS:g} s or {_GAP_ROWS} frames, because only "
+        f"one group has {', '.join(alone)}. That flatters the model: record each class more than once.",
     )

@@ -12,7 +12,7 @@ from feeler.learning.scores import Scores, Verdicts, score
 from feeler.learning.splits import split
 from feeler.models.classifier import Classifier
 from feeler.models.novelty import fit_novelty
-from feeler.recognizer.judge import Judge
+from feeler.recognizer.judge import Smoother, judge
 from feeler.recognizer.model import Model
 from feeler.recognizer.recognizer import load
 from feeler.tasks.task import Setup, Task
@@ -21,8 +21,8 @@ _CONFIDENT, _SELF_TRAINING_ROUNDS = 0.85, 2
 
 
 def verdicts_of(model: Model, data: Dataset) -> Verdicts:
-    probabilities, unknown = Judge(model, smoothing=False).judge(data.seen)
-    return Verdicts(probabilities, Judge(model, smoothing=True).judge(data.seen)[0], unknown)
+    probabilities, unknown = judge(model, data.seen)
+    return Verdicts(probabilities, Smoother(model).smooth(probabilities, data.seen), unknown)
 
 
 class Study:
@@ -57,19 +57,20 @@ class Study:
             raise FeelerError(f"No usable data is labelled {', '.join(sorted(missing))}. Check the spans.")
         if left_out := (self._labels >= 0).sum() - usable.sum():
             warn(f"{left_out:,} labelled frames show too little to learn from, and are left out of training.")
+        self._default_split = split(self._data, None)
 
     def fit(self) -> Model:
         """The model of all the labels."""
-        return self._fit(self._labels >= 0, split(self._data, None).folds)
+        return self._fit(self._labels >= 0)
 
     def cross_validate(self, by: str | None) -> Scores:
         data, labels = self._data, self._labels
-        plan, inner_folds = split(data, by), split(data, None).folds
+        plan, untaught = split(data, by) if by else self._default_split, set[str]()
         shape = len(labels), len(self._classes)
         verdicts = Verdicts(np.zeros(shape), np.zeros(shape), np.zeros(len(labels), bool))
         folds = np.unique(plan.folds[plan.folds >= 0])
         for fold in progress.track("Cross-validating", folds, len(folds)):
-            model = self._fit(plan.training_rows(fold, data), inner_folds)
+            model = self._fit(plan.training_rows(fold, data))
             tested = np.flatnonzero(plan.folds == fold)
             # A class that only this fold has is missing from its model, and keeps probability 0.
             cells = np.ix_(tested, np.searchsorted(self._classes, model.classes))
@@ -79,16 +80,18 @@ class Study:
                 answered.smoothed,
             )
             verdicts.unknown[tested] = answered.unknown
+            untaught |= {self._classes[label] for label in np.unique(labels[tested])} - set(model.classes)
+        held_out = plan.description
+        if untaught:
+            held_out += f" Holding out left nothing to learn these from: {', '.join(sorted(untaught))}."
         rows = labels >= 0
         names, groups = data.column(by or "group")
         if plan.has_gap:
             names, groups = [f"time block {fold + 1}" for fold in folds], np.searchsorted(folds, plan.folds)
         method = self._name + " with self-training" * self._self_training
-        return score(
-            verdicts.rows(rows), labels[rows], self._classes, groups[rows], names, method, plan.description
-        )
+        return score(verdicts.rows(rows), labels[rows], self._classes, groups[rows], names, method, held_out)
 
-    def _fit(self, allowed: Array, folds: Array) -> Model:
+    def _fit(self, allowed: Array) -> Model:
         seen = self._data.seen
         rows = allowed & seen.clear
         if not rows.any():
@@ -104,7 +107,7 @@ class Study:
             self._method.features,
             self._setup,
             classifier,
-            fit_novelty(seen.features[rows], folds[rows], self._seed),
+            fit_novelty(seen.features[rows], self._default_split.folds[rows], self._seed),
             self._method.smoothing,
         )
 

@@ -9,25 +9,24 @@ from feeler.recognizer.model import Model
 from feeler.tasks.task import Observations
 
 
-class Judge:
-    """Follows one recording. Smoothing is an exponential mean over past rows only."""
+def judge(model: Model, seen: Observations) -> tuple[Array, Array]:
+    """Probabilities (n, classes), and which rows are unknown (n,)."""
+    probabilities = model.classifier.predict(seen.features)
+    probabilities[~seen.clear] = 1 / len(model.classes)
+    strange = model.novelty.is_strange(seen.features) if model.novelty else False
+    return probabilities, ~seen.clear | strange
 
-    def __init__(self, model: Model, smoothing: bool) -> None:
-        self._model = model
-        self._length = model.smoothing if smoothing else 0.0
-        self._belief = np.zeros(len(model.classes))
 
-    def judge(self, seen: Observations) -> tuple[Array, Array]:
-        """Probabilities (n, classes), and which rows are unknown (n,)."""
-        model = self._model
-        probabilities = model.classifier.predict(seen.features)
-        probabilities[~seen.clear] = 1 / len(model.classes)
-        unknown = ~seen.clear
-        if model.novelty:
-            unknown |= model.novelty.is_strange(seen.features)
-        if self._length:
-            _smooth(probabilities, seen.steps / self._length, seen.restarts, seen.clear, self._belief)
-        return probabilities, unknown
+class Smoother:
+    """An exponential mean over past rows only."""
+
+    def __init__(self, model: Model) -> None:
+        self._length, self._belief = model.smoothing, np.zeros(len(model.classes))
+
+    def smooth(self, probabilities: Array, seen: Observations) -> Array:
+        smoothed = probabilities.copy()
+        _smooth(smoothed, seen.steps / self._length, seen.restarts, seen.clear, self._belief)
+        return smoothed
 
 
 @kernel

@@ -117,7 +117,7 @@ def _checked(model: Model, feature_names: list[str]) -> Model:
         all(isinstance(label, str) and label != UNKNOWN for label in classes), "a class has no proper name"
     )
     require(len(set(classes)) == len(classes) > 0, "its classes are missing or repeated")
-    require(0 <= model.smoothing < math.inf, "its smoothing is not a length")
+    require(0 < model.smoothing < math.inf, "its smoothing is not a length")
     require(model.observer().names == feature_names, f"its features are not those of {model.features}")
     for part in filter(None, (model.classifier, model.novelty)):
         part.check(len(feature_names), len(classes))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from feeler.base.errors import FeelerError
-from feeler.recognizer.judge import Judge
+from feeler.recognizer.judge import Smoother, judge
 from feeler.recognizer.model import Model
 from feeler.sensors.answer import UNKNOWN, Answer
 from feeler.sensors.laser import LaserInput
@@ -14,18 +14,16 @@ class Stream:
     """Answers for one sensor as its data arrives. Get one from `Recognizer.stream`."""
 
     def __init__(self, model: Model, smoothing: bool, history: bool, laser: LaserInput) -> None:
-        self._classes, self._laser = model.classes, laser
-        self._observer, self._judge = model.observer(history), Judge(model, smoothing)
+        self._model, self._laser = model, laser
+        self._observer, self._smoother = model.observer(history), Smoother(model) if smoothing else None
         self._is_closed = False
 
-    def push(
-        self, ranges: Any, angles: Any = None, time: float | None = None, pose: Any = None
-    ) -> list[Answer]:
+    def push(self, ranges: Any, angles: Any = None, time: Any = None, pose: Any = None) -> list[Answer]:
         """Take one scan, or a chunk from `Recording.chunks`, and return the answers that became due.
 
         Args:
             ranges, angles: (beams,) Metres, and radians counter-clockwise from the sensor's forward axis.
-            time: Seconds on any clock.
+            time: On any clock: a datetime64, or s, ms, us or ns.
             pose: The robot's x, y (m) and heading (rad) by odometry.
         """
         if self._is_closed:
@@ -34,8 +32,11 @@ class Stream:
         if not len(scans):
             return []
         seen = self._observer.observe(scans)
-        probabilities, unknown = self._judge.judge(seen)
-        labels, classes = (*self._classes, UNKNOWN), self._classes
+        probabilities, unknown = judge(self._model, seen)
+        if self._smoother:
+            probabilities = self._smoother.smooth(probabilities, seen)
+        classes = self._model.classes
+        labels = (*classes, UNKNOWN)
         best = probabilities.argmax(axis=1)
         best[unknown] = len(classes)
         objects = seen.objects or [[] for _ in best]

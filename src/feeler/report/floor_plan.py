@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from feeler.base.arrays import Array
+from feeler.base.errors import FeelerError
 from feeler.base.output import replacing
 from feeler.sensors.answer import Landmark
 
 UNSEEN, OCCUPIED = -1, -2
 _BLACK, _GREY, _WHITE = 0, 205, 254
+_SIGNATURE, _DOORS_HEADER = "# Written by feeler\n", "x,y,width,probability\n"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class FloorPlan:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the occupancy map, all the classes in one image, a mask for each, and the doors."""
         folder, cells = Path(folder), self.cells
+        _clear_out(folder)
         occupancy = np.select([cells == OCCUPIED, cells == UNSEEN], [_BLACK, _GREY], _WHITE)
         # Not map.yaml, which is what the user's own map in that folder would be called.
         self._save_image(folder / "places-occupancy", occupancy, "trinary")
@@ -43,7 +46,7 @@ class FloorPlan:
             self._save_image(folder / name, np.where(cells == index, _BLACK, _WHITE), "trinary")
         rows = [f"{door.x:.2f},{door.y:.2f},{door.width:.2f},{door.probability:.3f}\n" for door in self.doors]
         with replacing(folder / "doors.csv") as scratch:
-            scratch.write_text("".join(["x,y,width,probability\n", *rows]))
+            scratch.write_text("".join([_DOORS_HEADER, *rows]))
 
     def _save_image(self, stem: Path, pixels: Array, mode: str, comment: str = "") -> None:
         image = stem.with_suffix(".pgm")
@@ -53,7 +56,18 @@ class FloorPlan:
             )
         with replacing(stem.with_suffix(".yaml")) as scratch:
             scratch.write_text(
-                f"{comment}image: {image.name}\nmode: {mode}\nresolution: {self.resolution}\n"
+                f"{_SIGNATURE}{comment}image: {image.name}\nmode: {mode}\nresolution: {self.resolution}\n"
                 f"origin: [{self.origin[0]:.2f}, {self.origin[1]:.2f}, 0.0]\n"
                 "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
             )
+
+
+def _clear_out(folder: Path) -> None:
+    """Remove an earlier map's masks, whose classes may differ. Refuse to replace anyone else's files."""
+    masks = list(folder.glob("mask-[0-9]*-*.yaml"))
+    for path in (*masks, *(folder / name for name in ("places.yaml", "places-occupancy.yaml", "doors.csv"))):
+        if path.is_file() and not path.read_text(errors="replace").startswith((_SIGNATURE, _DOORS_HEADER)):
+            raise FeelerError(f"{path} was not written by feeler. Choose another folder for the map.")
+    for path in masks:
+        path.with_suffix(".pgm").unlink(missing_ok=True)
+        path.unlink()

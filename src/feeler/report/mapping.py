@@ -53,8 +53,12 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
             f"A map is coloured by place, so it needs a place model, not one for {recognizer.task}."
         )
     by_log, by_matching = _Painter(len(recognizer.classes)), _Painter(len(recognizer.classes))
-    last = None
+    last, logged, unplaced = None, set(), 0
     for key in _keys(recording, recognizer):
+        if math.isnan(key.logged[0]):
+            unplaced += 1
+            continue
+        logged.add(key.logged)
         local: Pose = tuple(key.around.views.poses[key.scan])
         if last is None:
             matched = key.logged
@@ -65,7 +69,8 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
         last = key.logged, local
         by_log.paint(key, np.array(key.logged))
         by_matching.paint(key, np.array(matched))
-    if last is None:
+    # Odometry that is stuck at zero is believed for the first few scans.
+    if len(logged) <= (unplaced > 0):
         raise FeelerError(f"{recording.name} has no poses, and a map needs them to say where things are.")
     best = by_log if by_log.smear() <= by_matching.smear() + _NOTICEABLE_SMEAR else by_matching
     plan = best.plan(recognizer.classes)
@@ -74,6 +79,8 @@ def floor_plan(recording: Recording, recognizer: Recognizer | None = None) -> Fl
             f"The poses of {recording.name} drift too far for a map: {best.smear():.0%} of returns fall on "
             "floor that is otherwise free. Use a log with poses from SLAM or localisation."
         )
+    if unplaced > 0.1 * len(logged):
+        warn(f"Part of {recording.name} has no poses, and is left off the map.")
     if best is by_matching:
         warn("The log's poses drift, so the map follows scan matching, starting from the first pose.")
     return plan
@@ -89,11 +96,10 @@ def _keys(recording: Recording, recognizer: Recognizer) -> Iterator[_Key]:
         around, answers = surveyor.survey(chunk), [] if is_dense else stream.push(chunk)
         scans = np.flatnonzero(around.views.keys).tolist()
         for view, scan in enumerate(scans):
-            if np.isfinite(chunk.poses[scan, 0]):
-                angles, ranges = chunk.beams(scan)
-                verdict = None if is_dense else np.array(list(answers[scan].probabilities.values()))
-                hits = cartesian(angles, ranges)[ranges < REACH]
-                yield _Key(around, scan, view, tuple(chunk.poses[scan]), hits, verdict)
+            angles, ranges = chunk.beams(scan)
+            verdict = None if is_dense else np.array(list(answers[scan].probabilities.values()))
+            hits = cartesian(angles, ranges)[ranges < REACH]
+            yield _Key(around, scan, view, tuple(chunk.poses[scan]), hits, verdict)
 
 
 class _Painter:

@@ -7,6 +7,7 @@ import numpy as np
 
 from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
+from feeler.sensors.clock import seconds_per_unit
 
 
 def positive(name: str, value: Any) -> float | None:
@@ -42,3 +43,44 @@ def check_radians(angles: Array) -> None:
         raise FeelerError("angles must all be finite.")
     if angles.size and (span := float(np.ptp(angles, axis=-1).max())) > 3 * math.pi:
         raise FeelerError(f"angles must be in radians, but they span {span:g}, which looks like degrees.")
+
+
+def check_metres(ranges: Array) -> None:
+    """Values at the very top may mean no return, so they prove nothing."""
+    given = ranges[np.isfinite(ranges) & (ranges > 0)]
+    returns = given[given < given.max(initial=0)]
+    if len(returns) > 10 and (near := np.percentile(returns, 10)) > 35 and np.median(returns) > 90:
+        raise FeelerError(f"ranges must be in metres, but nine in ten are over {near:.0f}.")
+
+
+def check_headings(poses: Array) -> None:
+    """Robots mostly drive along their heading, which tells degrees from radians that have wound up."""
+    moves, headings = np.diff(poses[:, 0] + 1j * poses[:, 1]), poses[1:, 2]
+    lengths = np.abs(moves)
+    if not (np.abs(headings) > math.tau).any() or not np.nansum(lengths) > 1:
+        return
+    as_radians, as_degrees = (
+        abs(np.nansum(lengths * np.exp(2j * (np.angle(moves) - turns)))) / np.nansum(lengths)
+        for turns in (headings, np.radians(headings))
+    )
+    if as_degrees > max(0.7, as_radians + 0.2):
+        raise FeelerError("The headings in poses must be in radians, but they look like degrees.")
+
+
+class GivenTimes:
+    """Turns a caller's times into seconds: dates, durations, or numbers in s, ms, us or ns."""
+
+    def __init__(self) -> None:
+        self._first = self._period = math.nan
+
+    def __call__(self, times: Any, name: str = "times") -> Array:
+        times = times if hasattr(times, "filled") else np.asarray(times)
+        if times.dtype.kind in "Mm":
+            return (times - np.zeros((), times.dtype)) / np.timedelta64(1, "s")
+        values = numbers(name, times).astype(float)
+        for value in values.flat if math.isnan(self._period) else ():
+            if value > self._first:
+                self._period = value - self._first
+                break
+            self._first = value
+        return values * seconds_per_unit(self._first, self._period)

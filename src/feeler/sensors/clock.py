@@ -8,6 +8,13 @@ JITTER_SECONDS = 1.0
 _LONGEST_GAP_SECONDS = 3600.0
 
 
+def seconds_per_unit(first: float, period: float) -> float:
+    """For s, ms, us or ns: by the first time if it is a date since 2001, else by the `period` of scans."""
+    factors = 1.0, 1e-3, 1e-6, 1e-9
+    dated = (factor for factor in factors if 1e9 <= first * factor < 4e9)
+    return next(dated, None) or next((factor for factor in factors if not period * factor >= 10), 1.0)
+
+
 class _Timeline:
     """One source of stamps, with its jumps taken out."""
 

@@ -53,16 +53,19 @@ class LaserInput:
         self._restart_is_due = True
         self._arranged: tuple[Array, bool, Arrangement] | None = None
         self._pushed_angles = EMPTY_SCAN.angles
+        self._given_times = arguments.GivenTimes()
         self._has_moved = self._odometry_is_stuck = False
 
-    def push(self, ranges: Any, angles: Any, time: float | None = None, pose: Any = None) -> Scans:
+    def push(self, ranges: Any, angles: Any, time: Any = None, pose: Any = None) -> Scans:
         """Clean one scan. The result has length 0 if it has no beams.
 
         Args:
             ranges, angles: (beams,) Metres, and rad counter-clockwise in the sensor's frame.
-            time: Seconds on any clock.
+            time: On any clock: a datetime64, or s, ms, us or ns.
             pose: The robot's x, y (m) and heading (rad) by odometry.
         """
+        if angles is None:
+            raise FeelerError("A scan needs angles: each beam's bearing in radians.")
         ranges, angles = arguments.numbers("ranges", ranges), arguments.numbers("angles", angles)
         if ranges.ndim != 1 or angles.shape != ranges.shape:
             raise FeelerError(
@@ -70,13 +73,14 @@ class LaserInput:
             )
         if angles.shape != self._pushed_angles.shape or (angles != self._pushed_angles).any():
             arguments.check_radians(angles)
+            arguments.check_metres(ranges)
             self._pushed_angles = angles.astype(np.float64)
         if pose is not None:
             pose = arguments.numbers("pose", pose)
             if pose.shape != (3,):
                 raise FeelerError(f"pose must be (x, y, heading); got shape {pose.shape}.")
             pose = tuple(pose.tolist())
-        stamp = math.nan if time is None else arguments.number("time", time)
+        stamp = math.nan if time is None else arguments.number("time", self._given_times(time, "time"))
         return self.clean([RawScan(ranges, self._pushed_angles, stamp, pose=pose)])
 
     def clean(self, scans: Iterable[RawScan]) -> Scans:
@@ -86,7 +90,7 @@ class LaserInput:
             return self._clean(scans)
 
     def _clean(self, scans: Iterable[RawScan]) -> Scans:
-        frames, times, restarts, poses, offsets = [], [], [], [], [0]
+        frames, times, timed, restarts, poses, offsets = [], [], [], [], [], [0]
         angles, ranges = [_NO_BEAMS], [_NO_BEAMS]
         for scan in scans:
             frame, self.frames = self.frames, self.frames + 1
@@ -100,6 +104,7 @@ class LaserInput:
             bearings, distances = self._beams(scan, mount.upside_down)
             frames.append(frame)
             times.append(time)
+            timed.append(self.clock.source != "frame order")
             restarts.append(self._restart_is_due)
             poses.append(self._sensor_pose(scan.pose, mount))
             offsets.append(offsets[-1] + len(bearings))
@@ -114,6 +119,7 @@ class LaserInput:
             np.array(offsets, dtype=np.int64),
             np.concatenate(angles),
             np.concatenate(ranges),
+            np.array(timed, dtype=np.bool_),
         )
 
     def _beams(self, scan: RawScan, mirrored: bool) -> tuple[Array, Array]:

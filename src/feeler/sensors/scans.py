@@ -19,6 +19,7 @@ class Scans:
             from above. Within a scan they rise strictly and span less than a turn, starting in [-pi, pi).
         ranges: (beams,) float32. Metres; inf where nothing came back, NaN where the robot's body is in
             the way.
+        timed: (n,) bool. False where there were no usable stamps, so that `times` only count frames.
     """
 
     frames: Array
@@ -28,6 +29,7 @@ class Scans:
     offsets: Array
     angles: Array
     ranges: Array
+    timed: Array
 
     def __len__(self) -> int:
         return len(self.frames)
@@ -42,7 +44,7 @@ class Scans:
         rows, offsets = slice(start, stop), self.offsets[start : stop + 1]
         span = slice(offsets[0], offsets[-1])
         per_scan = self.frames[rows], self.times[rows], self.restarts[rows], self.poses[rows]
-        return Scans(*per_scan, offsets - offsets[0], self.angles[span], self.ranges[span])
+        return Scans(*per_scan, offsets - offsets[0], self.angles[span], self.ranges[span], self.timed[rows])
 
     def with_ranges(self, ranges: Array) -> "Scans":
         return replace(self, ranges=ranges)

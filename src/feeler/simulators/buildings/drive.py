@@ -32,7 +32,14 @@ class Drive:
         offsets = np.arange(len(ranges) + 1) * len(self.angles)
         angles = np.tile(self.angles, len(ranges))
         return Scans(
-            frames, self.times[rows], frames == 0, self.odometry[rows], offsets, angles, ranges.ravel()
+            frames,
+            self.times[rows],
+            frames == 0,
+            self.odometry[rows],
+            offsets,
+            angles,
+            ranges.ravel(),
+            frames >= 0,
         )
 
 

@@ -71,6 +71,9 @@ class LaserObserver:
         if surroundings:
             restarts, steps = restarts | surroundings.views.fresh, steps + surroundings.moved
         clear &= _show_surfaces(chunk.offsets, chunk.angles, chunk.ranges)
+        objects = objects and [
+            found if is_clear else [] for found, is_clear in zip(objects, clear, strict=True)
+        ]
         return Observations(
             chunk.frames, chunk.times, restarts, steps, clear, features.astype(np.float32), objects
         )

@@ -13,6 +13,8 @@ from feeler.tasks.laser import layers
 from feeler.tasks.laser.surroundings import Surroundings
 
 WALL, FURNITURE, PERSON = range(3)
+_USUAL_PERIOD = 0.1
+"""Seconds between scans that have no stamps."""
 
 
 class Returns(NamedTuple):
@@ -43,8 +45,9 @@ def classified(scans: Scans, around: Surroundings) -> Iterator[Returns]:
     )
     surface = np.zeros((len(points), 3))
     surface[near] = softmax(logits) * logits.any(axis=1, keepdims=True)
+    seconds = np.where(scans.timed, scans.times, scans.frames * _USUAL_PERIOD)
     by_beam = scans.angles, scans.ranges, points, around.views.was_empty, surface
     for index, (x, y, heading) in enumerate(around.views.poses.tolist()):
         beams = slice(scans.offsets[index], scans.offsets[index + 1])
-        when = float(scans.times[index]), (x, y, heading), bool(around.views.fresh[index])
+        when = float(seconds[index]), (x, y, heading), bool(around.views.fresh[index])
         yield Returns(*when, *(array[beams] for array in by_beam))
