@@ -124,5 +124,8 @@ def test_millimetres_and_degrees_are_refused():
         feeler.read(ranges * 1000, angles=rooms.fan())
     with pytest.raises(feeler.FeelerError, match="metres"):
         PLACE.stream().push(ranges[0] * 1000, rooms.fan())
+    turned = np.linspace(0, 20, len(ranges))
+    circling = np.column_stack([np.sin(turned), -np.cos(turned), turned])
+    feeler.read(ranges, angles=rooms.fan(), poses=circling)
     with pytest.raises(feeler.FeelerError, match="radians"):
-        feeler.read(ranges, angles=rooms.fan(), poses=POSES * [1, 1, 57.3])
+        feeler.read(ranges, angles=rooms.fan(), poses=circling * [1, 1, 57.3])

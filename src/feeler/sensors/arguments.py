@@ -80,7 +80,8 @@ class GivenTimes:
         values = numbers(name, times).astype(float)
         for value in values.flat if math.isnan(self._period) else ():
             if value > self._first:
-                self._period = value - self._first
+                # Clocks in small units count whole ones. Otherwise a long first step is a gap or a jump.
+                self._period = 0.0 if value % 1 or self._first % 1 else value - self._first
                 break
             self._first = value
         return values * seconds_per_unit(self._first, self._period)
