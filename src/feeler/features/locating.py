@@ -76,9 +76,14 @@ def locate(memory: Memory, points: Array, odometry: Pose) -> tuple[Pose, bool]:
 
     # Wheels slip, and some odometers report reversing as driving forward. Try coasting on, then search.
     for attempt in range(2):
-        if attempt == 0 and measured and agreement < 0.96:
+        is_poor = agreement < 0.85 or (overlap < 0.4 and not trusted)
+        if attempt == 0 and is_poor and not trusted:
+            # A turn alone is the likelier cause, and a search in position can slide along a corridor.
+            ahead = coasting[0], coasting[1], last[2]
+            start, margin = matching.search(surfaces, points, ahead, 0, 12, state.odometer), 0.03
+        elif attempt == 0 and measured and agreement < 0.96:
             start, margin = coasting, 0.03
-        elif attempt == 1 and (agreement < 0.85 or (overlap < 0.4 and not trusted)):
+        elif attempt == 1 and is_poor:
             middle, shifts, turns = (guess, 1, 4) if trusted else (last, 6, 12)
             start, margin = matching.search(surfaces, points, middle, shifts, turns, state.odometer), 0.075
         else:

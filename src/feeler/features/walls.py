@@ -15,6 +15,8 @@ _WIDEST_SILENCE = 0.6
 """A longer stretch without returns could be a door."""
 _WIDEST_SHADOW = 1.2
 _SHORTEST_PIECE = 0.12
+_CUPBOARD = 0.7
+"""A shorter wall could well be the side of some furniture, and needs more evidence."""
 _CORNER_REACH = 0.25
 
 
@@ -96,7 +98,7 @@ def find_walls(points: Array, beams: Array, wallness: Array) -> tuple[Array, Arr
         for column in range(6):
             walls[kept, column] = walls[i, column]
         length = math.hypot(walls[i, X1] - walls[i, X0], walls[i, Y1] - walls[i, Y0])
-        kept += probabilities[kept] > 0.5 and length >= SHORTEST_WALL
+        kept += length >= SHORTEST_WALL and probabilities[kept] > (0.55 if length > _CUPBOARD else 0.72)
     return walls[:kept], probabilities[:kept]
 
 

@@ -16,7 +16,8 @@ from feeler.tasks.place.task import PLACE
 from feeler.tasks.task import Setup
 
 _SENSOR = {"kind": "2D laser"}
-_CLUTTER_SHARPNESS = 30.0
+_CLUTTER_SHARPNESS = 22.0
+"""Suits the measured share's error in simulation, whose standard deviation is 0.08."""
 
 
 def place_model(map_network: bytes, buildings: int, seed: int) -> Model:
