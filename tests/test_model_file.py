@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,3 +99,14 @@ def test_a_failed_save_leaves_the_old_model_and_nothing_else(tmp_path, monkeypat
     with pytest.raises(feeler.FeelerError, match="No space left"):
         feeler.load("place").save(tmp_path / "my.feeler")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("my.feeler", "old")]
+
+
+@pytest.mark.parametrize("method", ["forest", "id3", "nearest-scan"])
+def test_a_model_saved_in_format_1_keeps_its_answers(method):
+    """These files stand for users' own. If this fails, mend the code and never the files."""
+    folder = Path(__file__).with_name("format-1")
+    answers = feeler.load(folder / f"{method}.feeler").run(
+        rooms.recording(rooms.OFFICE, rooms.into_the_office())
+    )
+    expected = json.loads((folder / "answers.json").read_text())[method]
+    assert [answer.probabilities["kitchen"] for answer in answers][::6] == pytest.approx(expected, abs=0.02)

@@ -56,6 +56,7 @@ def run(
       feeler run kitchen.feeler drive.mcap
     """
     from feeler.cli import outputs, writers
+    from feeler.report.mapping import check_maps_places
     from feeler.tasks.catalog import TASKS
 
     if output and not format and output.suffix.lower() not in _SUFFIXES:
@@ -75,8 +76,8 @@ def run(
                 f"This model's method is {recognizer.method}. For another, train one first: "
                 f"feeler train {recognizer.task} LABELS --method {method} -o my.feeler"
             )
-        if map and recognizer.task != "place":
-            raise FeelerError("--map colours the floor by place, so it needs a place model.")
+        if map:
+            check_maps_places(recognizer)
         if output:
             outputs.refuse_to_overwrite(output, [*recording.paths, Path(subject)])
         answers = recognizer.run(recording, smoothing, history)

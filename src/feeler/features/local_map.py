@@ -107,50 +107,66 @@ def _follow(
         points = np.empty((len(ranges), 4))
         points = points[: matching.outline(rays, ranges, points)]
 
-        pose, holds = (0.0, 0.0, 0.0), False
-        if history and state.keys > 0:
-            pose, holds = locate(memory, points, as_pose(odometry[scan]))
-        if holds:
-            _keep(state.step, between(as_pose(state.pose), pose))
-        else:
-            pose = (0.0, 0.0, 0.0)
-            _keep(state.step, pose)
-            _forget(memory)
-        _keep(state.pose, pose)
-        _keep(state.odometry, as_pose(odometry[scan]))
+        fresh[scan] = not _move(memory, points, as_pose(odometry[scan]), history)
+        pose = as_pose(state.pose)
         _keep(poses[scan], pose)
+        _look_up_emptiness(memory, pose, rays, ranges, was_empty[first:last])
 
-        cos, sin = math.cos(pose[2]), math.sin(pose[2])
-        for beam in range(len(ranges)):
-            if ranges[beam] < NEAR_REACH:
-                x = pose[0] + ranges[beam] * (cos * rays[beam, 1] - sin * rays[beam, 2])
-                y = pose[1] + ranges[beam] * (sin * rays[beam, 1] + cos * rays[beam, 2])
-                was_empty[first + beam] = grid.emptiness(memory.near, NEAR_CELL, x, y, state.odometer)
-
-        moved = between(as_pose(state.key_pose), pose)
-        distance = math.hypot(moved[0], moved[1]) if holds else 0.0
+        x, y, turn = between(as_pose(state.key_pose), pose)
+        distance = 0.0 if fresh[scan] else math.hypot(x, y)
+        change = max(distance / _KEY_DISTANCE, abs(turn) / _KEY_TURN)
         state.since_key += 1
-        due = distance >= _KEY_DISTANCE or abs(moved[2]) >= _KEY_TURN or state.since_key >= _KEY_SCANS
-        fresh[scan], keys[scan] = not holds, due or not holds
+        keys[scan] = fresh[scan] or change >= 1 or state.since_key >= _KEY_SCANS
         if keys[scan]:
             state.odometer += distance
-            state.keys += 1
-            state.since_key = 0
-            _keep(state.key_pose, pose)
-            gone = grid.add_scan(
-                memory.near, NEAR_CELL, NEAR_REACH, pose, rays, ranges, state.keys, state.odometer
-            )
-            # A robot that waits at a door should not wait long for the map to believe that it has opened.
-            if distance < _KEY_DISTANCE / 4 and abs(moved[2]) < _KEY_TURN / 4 and gone >= _CELLS_OF_A_DOOR:
-                state.since_key = _KEY_SCANS - 2
-            grid.add_scan(memory.far, _FAR_CELL, _FAR_REACH, pose, rays, ranges, state.keys, state.odometer)
-            matching.add_surfaces(memory.surfaces, pose, points, state.odometer)
+            _enter(memory, rays, ranges, points, change < 0.25)
             centre = pose[0], pose[1], _wall_heading(state, points, pose[2])
             _keep(centres[drawn], centre)
             grid.render(memory.near, NEAR_CELL, centre, state.keys, state.odometer, near[drawn])
             grid.render(memory.far, _FAR_CELL, centre, state.keys, state.odometer, far[drawn])
             drawn += 1
     return drawn
+
+
+@kernel
+def _move(memory: Memory, points: Array, odometry: Pose, history: bool) -> bool:
+    """Bring the pose up to date. If the map no longer holds, begin a new one and return False."""
+    state = memory.state[0]
+    pose, holds = (0.0, 0.0, 0.0), False
+    if history and state.keys > 0:
+        pose, holds = locate(memory, points, odometry)
+    if not holds:
+        pose = (0.0, 0.0, 0.0)
+        _keep(state.pose, pose)
+        _forget(memory)
+    _keep(state.step, between(as_pose(state.pose), pose))
+    _keep(state.pose, pose)
+    _keep(state.odometry, odometry)
+    return holds
+
+
+@kernel
+def _look_up_emptiness(memory: Memory, pose: Pose, rays: Array, ranges: Array, was_empty: Array) -> None:
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    for beam in range(len(ranges)):
+        if ranges[beam] < NEAR_REACH:
+            x = pose[0] + ranges[beam] * (cos * rays[beam, 1] - sin * rays[beam, 2])
+            y = pose[1] + ranges[beam] * (sin * rays[beam, 1] + cos * rays[beam, 2])
+            was_empty[beam] = grid.emptiness(memory.near, NEAR_CELL, x, y, memory.state[0].odometer)
+
+
+@kernel
+def _enter(memory: Memory, rays: Array, ranges: Array, points: Array, is_parked: bool) -> None:
+    """Add a key scan to the grids and the surfaces."""
+    state = memory.state[0]
+    pose, odometer = as_pose(state.pose), state.odometer
+    state.keys += 1
+    _keep(state.key_pose, pose)
+    gone = grid.add_scan(memory.near, NEAR_CELL, NEAR_REACH, pose, rays, ranges, state.keys, odometer)
+    grid.add_scan(memory.far, _FAR_CELL, _FAR_REACH, pose, rays, ranges, state.keys, odometer)
+    matching.add_surfaces(memory.surfaces, pose, points, odometer)
+    # A robot that waits at a door should not wait long for the map to believe that it has opened.
+    state.since_key = _KEY_SCANS - 2 if is_parked and gone >= _CELLS_OF_A_DOOR else 0
 
 
 @kernel

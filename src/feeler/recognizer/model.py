@@ -9,9 +9,11 @@ from feeler.tasks.task import Observer, Setup, Task
 
 @dataclass(frozen=True)
 class Model:
-    """Attributes:
-    features: The name of its observer, among the task's.
-    smoothing: The length, in the observer's steps, over which answers are averaged.
+    """What a model file holds.
+
+    Attributes:
+        features: The name of its observer, among the task's.
+        smoothing: The length, in the observer's steps, over which answers are averaged.
     """
 
     task: Task

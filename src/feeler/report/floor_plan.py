@@ -19,11 +19,13 @@ _SIGNATURE, _DOORS_HEADER = "# Written by feeler\n", "x,y,width,probability\n"
 
 @dataclass(frozen=True)
 class FloorPlan:
-    """Attributes:
-    cells: (columns, rows) along x and y: an index into `classes`, `UNSEEN` or `OCCUPIED`.
-    origin: x and y of the lower left corner, in metres in the frame of the log's poses.
-    resolution: A cell's side in metres.
-    doors: In the same frame.
+    """The floor around a drive, coloured by place.
+
+    Attributes:
+        cells: (columns, rows) along x and y: an index into `classes`, `UNSEEN` or `OCCUPIED`.
+        origin: x and y of the lower left corner, in metres in the frame of the log's poses.
+        resolution: A cell's side in metres.
+        doors: In the same frame.
     """
 
     classes: tuple[str, ...]

@@ -35,11 +35,13 @@ class Landmark:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Attributes:
-    frame: The scan's position in the recording, from 0 and counting skipped scans.
-    time: Seconds from the recording's start.
-    label: The most probable class, or `unknown` if the input shows too little or is unlike any trained on.
-    probabilities: By class. They sum to 1 whatever the label.
+    """The verdict on one scan.
+
+    Attributes:
+        frame: The scan's position in the recording, from 0 and counting skipped scans.
+        time: Seconds from the recording's start.
+        label: The most probable class, or `unknown` if the input shows too little or is unfamiliar.
+        probabilities: By class. They sum to 1 whatever the label.
     """
 
     frame: int

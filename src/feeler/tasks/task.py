@@ -63,11 +63,13 @@ class Observer(Protocol):
 
 @dataclass(frozen=True)
 class Method:
-    """Attributes:
-    features: The name of its observer. Saved models depend on it, so its arithmetic is fixed once released.
-    fit: Takes features, labels counted from 0, and a seed.
-    networks_of: The task whose bundled networks its observer needs. A trained model keeps a copy.
-    smoothing: The length, in the observer's steps, over which answers are averaged.
+    """One way to learn a task from labels.
+
+    Attributes:
+        features: Its observer's name. Saved models depend on it, so its arithmetic is fixed once released.
+        fit: Takes features, labels counted from 0, and a seed.
+        networks_of: The task whose bundled networks its observer needs. A trained model keeps a copy.
+        smoothing: The length, in the observer's steps, over which answers are averaged.
     """
 
     features: str
@@ -78,11 +80,13 @@ class Method:
 
 @dataclass(frozen=True)
 class Task:
-    """Attributes:
-    observers: By name. Each is made from a setup, and whether earlier input may be remembered.
-    methods: Those that users can train, the default first.
-    describe_sensor: From the first chunk of each training recording, to `Setup.sensor`.
-    simulate: Writes logs and a label file into a folder, given a count and a seed; returns the label file.
+    """A question that feeler answers, and the ways to answer it.
+
+    Attributes:
+        observers: By name. Each is made from a setup, and whether earlier input may be remembered.
+        methods: Those that users can train, the default first.
+        describe_sensor: From the first chunk of each training recording, to `Setup.sensor`.
+        simulate: Given a folder, a count and a seed, writes logs there and returns their label file.
     """
 
     name: str

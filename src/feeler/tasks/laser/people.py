@@ -49,26 +49,32 @@ class CandidateFinder:
         measured = cutouts.summarise(scan.points, scan.ranges, scan.surface, runs)
         middles = measured[:, :2].copy()
         windows = np.zeros((len(runs), CHANNELS, cutouts.SAMPLES), np.float32)
+        seen = [scan, *(self._before(scan.time - lag) for lag in _LAGS if self._earlier)]
+        for slot, other in enumerate(seen):
+            window, pose = windows[:, 3 * slot : 3 * slot + 3], between(scan.pose, other.pose)
+            cutouts.cut_out(other.angles, other.ranges, other.was_empty, pose, middles, window)
+
         summaries = np.zeros((len(runs), SUMMARY), np.float32)
         summaries[:, 0] = np.hypot(middles[:, 0], middles[:, 1]) / cutouts.REACH
-        summaries[:, 1], summaries[:, 2] = 3 * measured[:, 2], 1 / measured[:, 3]
-        summaries[:, 3:6] = measured[:, 4:]
-        for slot, seen in enumerate(
-            [scan, *(self._before(scan.time - lag) for lag in _LAGS if self._earlier)]
-        ):
-            window = windows[:, 3 * slot : 3 * slot + 3]
-            cutouts.cut_out(
-                seen.angles, seen.ranges, seen.was_empty, between(scan.pose, seen.pose), middles, window
-            )
-            if slot:
-                summaries[:, 8 + slot] = min(1.0, scan.time - seen.time)
-        # Apparent motion is sure evidence on a parked robot, and weak where much of the scene comes and goes.
-        x, y, turn = between(scan.pose, seen.pose)
-        self._unrest += 0.2 * (scan.was_empty.sum() / (1 + (scan.ranges < NEAR_REACH).sum()) - self._unrest)
-        summaries[:, 6:9] = min(1.0, 4 * math.hypot(x, y)), min(1.0, 4 * abs(turn)), 5 * self._unrest
+        summaries[:, 1], summaries[:, 2], summaries[:, 3:6] = (
+            3 * measured[:, 2],
+            1 / measured[:, 3],
+            measured[:, 4:],
+        )
+        summaries[:, 6 : 8 + len(seen)] = self._circumstances(scan, seen)
         if not self._earlier or scan.time - self._earlier[-1].time > _KEPT_EVERY:
             self._earlier.append(scan)
         return Candidates(runs, middles, windows, summaries)
+
+    def _circumstances(self, scan: Returns, seen: list[Returns]) -> list[float]:
+        """The robot's own motion, the share of returns in what was empty space, and the earlier scans' ages.
+
+        Apparent motion is sure evidence on a parked robot, and weak where much of the scene comes and goes.
+        """
+        x, y, turn = between(scan.pose, seen[-1].pose)
+        self._unrest += 0.2 * (scan.was_empty.sum() / (1 + (scan.ranges < NEAR_REACH).sum()) - self._unrest)
+        ages = [min(1.0, scan.time - other.time) for other in seen[1:]]
+        return [min(1.0, 4 * math.hypot(x, y)), min(1.0, 4 * abs(turn)), 5 * self._unrest, *ages]
 
     def _before(self, time: float) -> Returns:
         return next((scan for scan in reversed(self._earlier) if scan.time <= time), self._earlier[0])

@@ -21,7 +21,7 @@ REACH = 3.7
 """Metres within which doors, recesses and furniture are reported."""
 
 HABITS = {
-    "door": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.7, hide=0.5),
+    "door": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.85, show=0.8, hide=0.55),
     "recess": Habits(radius=0.5, gain=0.5, follow=0.6, trust=0.8, show=0.55, hide=0.35),
     "furniture": Habits(radius=0.6, gain=0.5, follow=0.6, trust=0.9, show=0.6, hide=0.35),
     "person": Habits(radius=0.6, gain=0.3, follow=1.0, trust=0.5, show=0.7, hide=0.4, expectation=8.0),
