@@ -144,3 +144,11 @@ def test_earlier_output_is_replaced_and_a_pipe_is_written_to(log, tmp_path):
         command("run", "place", log, "-o", tmp_path / "out.csv")
     piped = command("run", "place", log, "-o", "/dev/stdout", "--format", "csv").stdout
     assert piped == (tmp_path / "out.csv").read_text()
+
+
+def test_a_run_leaves_no_telemetry_identity_in_the_home_folder(log, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in "ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI":
+        monkeypatch.delenv(name, raising=False)
+    command("run", "place", log)
+    assert list(tmp_path.iterdir()) == []

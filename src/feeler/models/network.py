@@ -1,5 +1,6 @@
 """Running an ONNX network."""
 
+import os
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,8 @@ from feeler.base.arrays import Array
 
 @lru_cache(maxsize=4)
 def _session(onnx: bytes) -> Any:
+    # Recent builds report their use to Microsoft unless told otherwise before they start.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
