@@ -32,6 +32,7 @@ for command in (
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     warnings.simplefilter("default", FeelerWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     try:
