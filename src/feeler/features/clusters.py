@@ -50,8 +50,7 @@ def gather(votes: Array, radius: float) -> Array:
 def connected(points: Array, weights: Array, link: float, widest: float) -> Array:
     """Sightings (n, 4) of the groups of `points` (m, 2) that steps under `link` metres join.
 
-    A group grows no farther than `widest` from its first point. Its probability is the mean of its weights,
-    and its last column is the number of its points.
+    A group grows no farther than `widest` from its first point. Its probability is the mean of its weights.
     """
     groups, count = np.zeros((len(points), 4)), 0
     members, taken = np.empty(len(points), np.int64), np.zeros(len(points), np.bool_)
@@ -75,6 +74,5 @@ def connected(points: Array, weights: Array, link: float, widest: float) -> Arra
                     size += 1
         for column in X, Y, PROBABILITY:
             groups[count, column] /= size
-        groups[count, WIDTH] = size
         count += 1
     return groups[:count]

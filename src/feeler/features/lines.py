@@ -14,6 +14,11 @@ X0, Y0, X1, Y1, FIRST, LAST = range(6)
 
 
 @kernel
+def length_of(line: Array) -> float:
+    return math.hypot(line[X1] - line[X0], line[Y1] - line[Y0])
+
+
+@kernel
 def _axis(count: int, sx: float, sy: float, sxx: float, sxy: float, syy: float) -> tuple[float, float]:
     """The unit direction of the total least squares line through points with these sums."""
     difference, twice_xy = sxx - syy - (sx * sx - sy * sy) / count, 2 * (sxy - sx * sy / count)
@@ -65,7 +70,7 @@ def find_lines(points: Array, widest_gap: float, shortest: float) -> Array:
                 dx, dy = _axis(count, sx, sy, sxx, sxy, syy)
         line = lines[found]
         fit_line(points, first, first + count - 1, line)
-        if count >= FEWEST_POINTS and math.hypot(line[X1] - line[X0], line[Y1] - line[Y0]) > shortest:
+        if count >= FEWEST_POINTS and length_of(line) > shortest:
             found += 1
         # Two points that straddle a jump make no line, but the second may start one.
         first += 1 if count == 2 else count

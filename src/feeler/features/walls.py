@@ -49,10 +49,7 @@ def _continues(wall: Array, piece: Array, joined: Array, points: Array, beams: A
 def _join(wall: Array, piece: Array, joined: Array) -> None:
     """The line through both, each weighing by its length."""
     samples = np.empty((32, 2))
-    length, other = (
-        math.hypot(wall[X1] - wall[X0], wall[Y1] - wall[Y0]),
-        math.hypot(piece[X1] - piece[X0], piece[Y1] - piece[Y0]),
-    )
+    length, other = lines.length_of(wall), lines.length_of(piece)
     for i in range(len(samples)):
         along = (length + other) * i / (len(samples) - 1)
         part, share = (wall, along / length) if along <= length else (piece, (along - length) / other)
@@ -87,7 +84,7 @@ def find_walls(points: Array, beams: Array, wallness: Array) -> tuple[Array, Arr
                 break
         for column in range(6):
             walls[target, column] = piece[column] if target == count else joined[column]
-        length = math.hypot(piece[X1] - piece[X0], piece[Y1] - piece[Y0])
+        length = lines.length_of(piece)
         evidence[target, 0] += belief * length
         evidence[target, 1] += length
         count = max(count, target + 1)
@@ -97,7 +94,7 @@ def find_walls(points: Array, beams: Array, wallness: Array) -> tuple[Array, Arr
         probabilities[kept] = evidence[i, 0] / evidence[i, 1]
         for column in range(6):
             walls[kept, column] = walls[i, column]
-        length = math.hypot(walls[i, X1] - walls[i, X0], walls[i, Y1] - walls[i, Y0])
+        length = lines.length_of(walls[i])
         kept += length >= SHORTEST_WALL and probabilities[kept] > (0.55 if length > _CUPBOARD else 0.72)
     return walls[:kept], probabilities[:kept]
 

@@ -48,7 +48,7 @@ def unlabelled_source(given: Recording | str | os.PathLike[str], read_options: M
 
 def _from_file(labelled: LabelledRecording, read_options: Mapping[str, Any]) -> Source:
     recording = read(*labelled.sources, **read_options)
-    spans: list[Mapping[str, str]] = [{**span.columns, "label": span.label} for span in labelled.spans]
+    spans: list[Mapping[str, str]] = [span.columns for span in labelled.spans]
     return Source(recording, spans, lambda seen: labelled.span_of(seen.frames, seen.times, recording.timed))
 
 

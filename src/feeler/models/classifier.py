@@ -39,6 +39,10 @@ def require_array(array: Array, dtype: type, shape: tuple[int, ...], name: str) 
     require(np.isfinite(array).all(), f"{name} is not finite")
 
 
+def sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)

@@ -8,9 +8,9 @@ from feeler.learning.bundled.examples import random_drive
 from feeler.models.linear import Linear
 from feeler.models.novelty import fit_novelty
 from feeler.recognizer.model import Model
+from feeler.simulators.buildings import PLACES
 from feeler.simulators.buildings.building import generate
 from feeler.tasks.landmarks.task import LANDMARKS
-from feeler.tasks.laser.layers import PLACES
 from feeler.tasks.place.observers import MapVerdict
 from feeler.tasks.place.task import PLACE
 from feeler.tasks.task import Setup

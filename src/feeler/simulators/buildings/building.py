@@ -14,7 +14,6 @@ from feeler.simulators.buildings.furnishing import Furnishing
 from feeler.simulators.buildings.layouts import LAYOUTS, Box
 from feeler.simulators.buildings.masonry import Masonry, Opening
 
-PLACES = ("room", "corridor", "doorway")
 WALL, PERSON = -1, -2
 """Owners of a shape. Furniture is owned by its piece's index."""
 PIXEL = 0.1

@@ -12,7 +12,8 @@ from feeler.base import progress
 from feeler.base.arrays import Array
 from feeler.base.output import replacing
 from feeler.features.clutter import CLUTTERED_FROM, clutter
-from feeler.simulators.buildings.building import PLACES, WALL, generate
+from feeler.simulators.buildings import PLACES
+from feeler.simulators.buildings.building import WALL, generate
 from feeler.simulators.buildings.casting import NOTHING
 from feeler.simulators.buildings.drive import Drive, drive
 from feeler.simulators.buildings.laser import Laser

@@ -4,9 +4,8 @@ from feeler.features.local_map import NEAR_PIXEL, NEAR_PIXELS
 
 CELLS, CELL = NEAR_PIXELS // 2, NEAR_PIXEL * 2
 
-PLACES = ("room", "corridor", "doorway")
 PLACE = slice(0, 3)
-"""Logits of the places for a sensor standing in the cell."""
+"""Logits of `PLACES` for a sensor standing in the cell."""
 SURFACE = slice(3, 6)
 """Logits of wall, furniture and person for a beam that ends in the cell."""
 OPENINGS = ("door", "recess")

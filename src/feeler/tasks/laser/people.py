@@ -10,6 +10,7 @@ from feeler.base.arrays import Array
 from feeler.features import clusters, cutouts
 from feeler.features.local_map import NEAR_REACH
 from feeler.features.poses import between, out_of_frame
+from feeler.models.classifier import sigmoid
 from feeler.models.network import Network
 from feeler.tasks.laser.surfaces import Returns
 from feeler.tasks.task import Setup
@@ -92,7 +93,7 @@ class LegReader:
         """Sightings (n, 4) in the sensor's frame."""
         found = self._finder.find(scan)
         (verdicts,) = self._network(found.windows, found.summaries)
-        probabilities = 0.5 + 0.5 * np.tanh(verdicts[:, 0] / 2)
+        probabilities = sigmoid(verdicts[:, 0])
         likely = probabilities > _FAINTEST
         votes = np.zeros((likely.sum(), 4))
         if len(votes):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from feeler.base.arrays import Array
-from feeler.features import clusters, walls
+from feeler.features import clusters, lines, walls
 from feeler.features.clutter import clutter
 from feeler.features.tracks import Habits, Tracks
+from feeler.models.classifier import sigmoid
 from feeler.sensors.scans import Scans
 from feeler.tasks.laser import layers, surfaces
 from feeler.tasks.laser.people import LegReader
@@ -82,7 +83,7 @@ def openings(maps: Array, label: str) -> Array:
     rows, columns = np.nonzero(maps[layer] > _FAINTEST_LOGIT)
     cells = maps[:, rows, columns].astype(float)
     middles = (np.stack([columns, rows]) + 0.5 - layers.CELLS / 2) * layers.CELL + cells[layers.OFFSET]
-    votes = np.column_stack([*middles, 1 / (1 + np.exp(-cells[layer])), cells[layers.WIDTH] + 1])
+    votes = np.column_stack([*middles, sigmoid(cells[layer]), cells[layers.WIDTH] + 1])
     return clusters.gather(votes, 0.6)
 
 
@@ -106,8 +107,6 @@ def _walls(scan: Returns) -> tuple[Array, Array]:
     found, probabilities = walls.find_walls(
         scan.points[beams], beams, np.where(judged, surface[:, surfaces.WALL], _FAR_WALL)
     )
-    ends = found[:, 4:].astype(int)
-    kept = judged[ends].any(axis=1) | (
-        np.hypot(found[:, 2] - found[:, 0], found[:, 3] - found[:, 1]) > _SHORTEST_FAR_WALL
-    )
+    ends = found[:, lines.FIRST :].astype(int)
+    kept = judged[ends].any(axis=1) | (lines.lengths(found) > _SHORTEST_FAR_WALL)
     return found[kept], probabilities[kept]

@@ -7,8 +7,9 @@ import numpy as np
 from feeler.base.arrays import Array
 from feeler.features import profile
 from feeler.features.poses import cartesian, out_of_frame
-from feeler.models.classifier import softmax
+from feeler.models.classifier import sigmoid, softmax
 from feeler.sensors.scans import Scans
+from feeler.simulators.buildings import PLACES
 from feeler.tasks.laser import layers
 from feeler.tasks.laser.observer import LaserObserver
 from feeler.tasks.laser.surroundings import DESCRIPTION_SIZE, Surroundings, Surveyor
@@ -36,7 +37,7 @@ class MapVerdict(LaserObserver):
     def __init__(self, setup: Setup, history: bool) -> None:
         super().__init__(setup, history)
         self._surveyor = Surveyor(setup, history)
-        self.names = [*layers.PLACES, *(f"description_{index}" for index in range(DESCRIPTION_SIZE))]
+        self.names = [*PLACES, *(f"description_{index}" for index in range(DESCRIPTION_SIZE))]
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings, None]:
         around = self._surveyor.survey(scans)
@@ -56,8 +57,8 @@ class MapAndShape(LaserObserver):
         self._probes = cartesian(bearings[:, None, :, None], np.array(self._RINGS)[:, None]).reshape(-1, 2)
         zones = [f"{side}_{ring[1]}m" for side in self._SIDES for ring in self._RINGS]
         self.names = [
-            *layers.PLACES,
-            *(f"{thing}_{zone}" for zone in zones for thing in ("door", "recess")),
+            *PLACES,
+            *(f"{thing}_{zone}" for zone in zones for thing in layers.OPENINGS),
             *(f"{part}_{measure}" for part in ("scan", "front") for measure in profile.SHAPE_MEASURES),
         ]
 
@@ -66,7 +67,7 @@ class MapAndShape(LaserObserver):
         probes = out_of_frame(around.views.poses[:, None], self._probes).reshape(-1, 2)
         openings = around.logits(layers.OPENING, np.arange(count).repeat(len(self._probes)), probes)
         strongest = openings.reshape(count, len(self._SIDES) * len(self._RINGS), -1, 2).max(axis=2)
-        columns = [softmax(around.place_logits()), 1 / (1 + np.exp(-strongest.reshape(count, -1) / 2))]
+        columns = [softmax(around.place_logits()), sigmoid(strongest.reshape(count, -1) / 2)]
         whole, front = (self.start, self.width, _WHOLE_REACH), (-_FRONT_WIDTH / 2, _FRONT_WIDTH, _FRONT_REACH)
         for (start, width, reach), lines_width in (whole, 2 * math.pi), (front, _FRONT_WIDTH):
             ranges = _profiles(scans, start, width, reach, max(8, round(math.degrees(width))))
