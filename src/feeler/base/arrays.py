@@ -23,6 +23,11 @@ def portable(function: Function) -> Function:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
+def step(function: Function) -> Function:
+    """A part of other kernels, which allocates nothing and is never called from Python."""
+    return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+
+
 def _compiled(function: Function, **options: bool) -> Function:
     import numba
 

@@ -7,6 +7,7 @@ import numpy as np
 from feeler.base.arrays import Array, kernel
 from feeler.features import lines
 from feeler.features.lines import FIRST, LAST, X0, X1, Y0, Y1
+from feeler.sensors.answer import Landmark
 
 SHORTEST_WALL = 0.5
 _WIDEST_STEP = 0.45
@@ -124,7 +125,22 @@ def find_corners(walls: Array, probabilities: Array) -> Array:
     return corners[:count]
 
 
+@kernel
 def nearest_points(walls: Array) -> Array:
     """(n, 2) The point of each wall that is nearest the sensor."""
-    start, span = walls[:, X0:X1], walls[:, X1:FIRST] - walls[:, X0:X1]
-    return start + span * np.clip(-(start * span).sum(axis=1) / (span * span).sum(axis=1), 0, 1)[:, None]
+    points = np.empty((len(walls), 2))
+    for i in range(len(walls)):
+        x, y = walls[i, X0], walls[i, Y0]
+        dx, dy = walls[i, X1] - x, walls[i, Y1] - y
+        along = min(1.0, max(0.0, -(x * dx + y * dy) / (dx * dx + dy * dy)))
+        points[i, 0], points[i, 1] = x + along * dx, y + along * dy
+    return points
+
+
+def as_landmarks(walls: Array, probabilities: Array, places: Array, corners: Array) -> list[Landmark]:
+    """`places` (n, 2) are where the walls are said to be."""
+    rows = zip(probabilities.tolist(), places.tolist(), walls.tolist(), strict=True)
+    return [
+        *[Landmark("wall", p, x, y, None, ((x0, y0), (x1, y1))) for p, (x, y), (x0, y0, x1, y1, *_) in rows],
+        *[Landmark("corner", p, x, y) for x, y, p in corners.tolist()],
+    ]

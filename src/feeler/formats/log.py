@@ -40,6 +40,11 @@ class Journal:
             self._say(message)
 
 
+def unheard() -> Journal:
+    """For a look ahead. Faults are told when the data is read in earnest."""
+    return Journal(lambda _: None)
+
+
 class Log(ABC):
     """The files of one recording, as one sensor's format reads them."""
 

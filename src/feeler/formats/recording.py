@@ -37,6 +37,7 @@ class Recording:
         self.paths: tuple[Path, ...] = ()
         self._logs: dict[str, tuple[str, Log]] = {}
         self._feeds: dict[str, Feed] = {}
+        self._absent: set[str] = set()
         self.sensor = next(self.sensors(), None) or self._without_data(may_be_empty)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -105,11 +106,14 @@ class Recording:
             return
         first = None
         for sensor in SENSORS.values():
-            if first and first not in (format_.name for format_ in sensor.formats):
+            if sensor.name in self._absent or (
+                first and first not in (format_.name for format_ in sensor.formats)
+            ):
                 continue
             try:
                 format_, log = self.open(sensor)
             except OtherSensorError:
+                self._absent.add(sensor.name)
                 continue
             first = first or format_
             if format_ == first and log.own_streams():

@@ -16,6 +16,7 @@ import numpy as np
 from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.formats import files
+from feeler.formats.cells import split_cells
 from feeler.formats.log import Journal
 from feeler.formats.numbers import parse_numbers
 from feeler.sensors.arguments import column_name as column_name
@@ -69,9 +70,17 @@ class Table:
         except csv.Error as error:
             raise FeelerError(f"{path} can't be read as a table: {error}.") from error
 
+    def plain_rows(self, text: str, width: int) -> Array | None:
+        """The quick way through a passage: (n, width), or None unless each of its cells is a number."""
+        # Lines too short for that would take far more memory as rows than as text.
+        if len(text) < width * files.count_lines(text):
+            return None
+        cells = split_cells(text, self.separator, width)
+        return cells.values if cells.are_plain else None
+
     def plain_numbers(self, text: str) -> Array | None:
-        """The quick way through rows or a part of one: all their cells, or None unless each is a number."""
-        cells = text.count(self.separator) + max(text.count("\n"), 1)
+        """The quick way through a part of a line: all its cells, or None unless each is a number."""
+        cells = text.count(self.separator) + 1
         try:
             values = parse_numbers(text.replace(self.separator, " ").replace(",", "."))
         except ValueError:
@@ -94,6 +103,7 @@ def find_table(head: bytes, is_header: IsHeader) -> Table | None:
     return None
 
 
+@lru_cache(maxsize=2)
 def find_numbers(head: bytes) -> Table | None:
     """The table of numbers in a file that starts with `head`, with whatever names stand right above it."""
     for separator in _separators_in(head):
@@ -168,8 +178,13 @@ def _names(cells: list[str]) -> tuple[str, ...]:
 
 def _count_numbers(cells: list[str]) -> int:
     """How many cells a row has, or 0 if one of them is not a number."""
+    cells = without_blank_end(cells)
     try:
-        return len([number(cell) for cell in without_blank_end(cells)])
+        return len([*map(float, cells)])
+    except ValueError:
+        pass
+    try:
+        return len([*map(number, cells)])
     except ValueError:
         return 0
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from feeler.base.output import replacing
 from feeler.formats.laser.log import ScanOptions
+from feeler.formats.log import unheard
 from feeler.formats.recording import Recording
 from feeler.formats.ros.containers import bag_formats
 from feeler.formats.ros.topics import Bag
-from feeler.formats.signals.log import unheard
 from feeler.live.ros.mcap_log import McapLog
 from feeler.live.ros.messages import MARKERS, TEXTS, Source, depth_of, headers
 from feeler.live.ros.needs import DECODERS

@@ -60,6 +60,7 @@ class Session:
             for chunk in chunks:
                 count += len(answers := stream.push(chunk))
                 yield from answers
+                stream.catch_up()
             yield from stream.close()
             if not count:
                 raise FeelerError(f"The input ended before its first whole {self.sensor.frame}.")

@@ -42,12 +42,15 @@ class Network:
             raise ValueError("its network has the wrong outputs")
 
     def __call__(self, *inputs: Array) -> list[Array]:
-        outputs = [np.empty((len(inputs[0]), *shape), np.float32) for shape in self._outputs]
-        for start in range(0, len(inputs[0]), self._batch):
-            rows = slice(start, start + self._batch)
-            feed = {
-                name: array[rows].astype(np.float32) for name, array in zip(self._names, inputs, strict=True)
-            }
-            for output, part in zip(outputs, self._session.run(None, feed), strict=True):
-                output[rows] = part
-        return outputs
+        count, batch = len(inputs[0]), self._batch
+        if count > batch:
+            parts = (
+                self(*(own[start : start + batch] for own in inputs)) for start in range(0, count, batch)
+            )
+            return [np.concatenate(outputs) for outputs in zip(*parts, strict=True)]
+        if not count:
+            return [np.empty((0, *shape), np.float32) for shape in self._outputs]
+        feed = {
+            name: own.astype(np.float32, copy=False) for name, own in zip(self._names, inputs, strict=True)
+        }
+        return self._session.run(None, feed)

@@ -59,12 +59,13 @@ class Recognizer:
         write_model(self.model, Path(path))
 
     def _answers(self, recording: Recording, stream: Stream) -> Iterator[Answer]:
-        count, sensor = 0, self.model.setup.sensor
+        has_answered, sensor = False, self.model.setup.sensor
         for chunk in recording.chunks(self.model.task.sensor):
-            count += len(answers := stream.push(chunk))
-            yield from answers
+            if answers := stream.answers(chunk):
+                has_answered = True
+                yield from answers
         yield from stream.close()
-        if self.channels and not count:
+        if self.channels and not has_answered:
             seconds = sensor["length"] / sensor["rate"]
             raise FeelerError(
                 f"{recording.name} is shorter than the model's window of {seconds:.3g} s, between gaps."

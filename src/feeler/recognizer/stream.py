@@ -1,6 +1,7 @@
 """The one path from sensor data to answers, for a log's large chunks and a live sensor's small ones."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 from feeler.base.errors import FeelerError
@@ -29,27 +30,42 @@ class Stream:
         if self._is_closed:
             raise FeelerError("This stream is closed. Get a new one from recognizer.stream().")
         is_clean = data and isinstance(data[0], self._chunk)
-        return self._answer(data[0] if is_clean else self._input.push(*data, **named))
+        return list(self.answers(data[0] if is_clean else self._input.push(*data, **named)))
+
+    def catch_up(self) -> None:
+        """Do what a laser's last scan left for later. Unless this is called, the next push does it."""
+        if catch_up := getattr(self._observer, "catch_up", None):
+            catch_up()
 
     def close(self) -> list[Answer]:
         """End the stream, and return what was still due."""
         was_closed, self._is_closed = self._is_closed, True
-        return [] if was_closed else self._answer(self._input.close())
+        return [] if was_closed else list(self.answers(self._input.close()))
 
-    def _answer(self, chunk: Any) -> list[Answer]:
+    def answers(self, chunk: Any) -> Iterable[Answer]:
+        """Take a clean chunk. The result is false if no answer is due.
+
+        Each is made only as it is asked for, which spares the garbage collector.
+        """
         if not chunk or not len((seen := self._observer.observe(chunk)).frames):
             return []
         probabilities, kinds = self._judge.judge(seen)
         if self._smoothing:
             self._judge.smooth(probabilities, kinds, seen)
-        classes, answers = self._model.classes, []
-        frames, times, unknown = seen.frames.tolist(), seen.times.tolist(), kinds.tolist()
-        for row, shares in enumerate(probabilities.tolist()):
-            label = UNKNOWN if unknown[row] else classes[shares.index(max(shares))]
-            objects = _named(seen.objects[row], label, max(shares)) if seen.objects else []
-            answers.append(Answer(frames[row], times[row], label, dict(zip(classes, shares)), objects))  # noqa: B905
-        return answers
+        classes, shares = self._model.classes, probabilities.T.tolist()
+        labels = [
+            UNKNOWN if kind else classes[best]
+            for kind, best in zip(kinds.tolist(), probabilities.argmax(axis=1).tolist(), strict=True)
+        ]
+        columns: list[Iterable[Any]] = [seen.frames.tolist(), seen.times.tolist(), labels]
+        columns.append(map(dict, map(zip, repeat(classes), zip(*shares, strict=True))))
+        if seen.objects:
+            columns.append(map(_named, seen.objects, labels, map(max, zip(*shares, strict=True))))
+        return map(Answer, *columns)
 
 
 def _named(objects: list[Landmark], label: str, probability: float) -> list[Landmark]:
-    return [own if own.label else replace(own, label=label, probability=probability) for own in objects]
+    return [
+        own if own.label else Landmark(label, probability, own.x, own.y, own.width, own.ends, own.height)
+        for own in objects
+    ]

@@ -14,6 +14,7 @@ from feeler.report.floor_plan import FloorPlan
 from feeler.report.painter import KeyScan, Painter
 from feeler.tasks.laser.scene import REACH
 from feeler.tasks.laser.surroundings import Surveyor
+from feeler.tasks.task import Setup
 
 _NOTICEABLE_SMEAR, _FEWEST_TO_COMPARE = 0.03, 128
 _WORST_LOGGED_SMEAR, _WORST_MATCHED_SMEAR = 0.4, 0.2
@@ -75,7 +76,8 @@ def check_maps_places(recognizer: Recognizer) -> None:
 
 def _keys(recording: Recording, recognizer: Recognizer) -> Iterator[KeyScan]:
     is_dense = recognizer.model.features == "map-verdict"
-    surveyor = Surveyor((recognizer if is_dense else load("place")).model.setup, history=True)
+    networks = (recognizer if is_dense else load("place")).model.setup.networks
+    surveyor = Surveyor(Setup(networks=networks), history=True)
     stream = recognizer.stream()
     for chunk in recording.chunks(LASER, localised=True):
         around, answers = surveyor.survey(chunk), [] if is_dense else stream.push(chunk)

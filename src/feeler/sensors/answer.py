@@ -36,7 +36,8 @@ class Landmark:
         return fields
 
 
-@dataclass(frozen=True, slots=True)
+# Frozen, it would take as long to make as the features of a window do.
+@dataclass(slots=True)
 class Answer:
     """The verdict on one scan.
 

@@ -36,7 +36,10 @@ class Setup:
 
 
 class Observer(Protocol):
-    """Causal and stateful, so one serves one recording. Refuses a wrong setup with ValueError."""
+    """Causal and stateful, so one serves one recording. Refuses a wrong setup with ValueError.
+
+    One that puts work off until its next chunk has a `catch_up()`, which does that work sooner.
+    """
 
     names: list[str]
     """Of the features."""

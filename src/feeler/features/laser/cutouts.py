@@ -14,16 +14,14 @@ _JUMP, _NARROWEST, _WIDEST = 0.09, 0.05, 0.6
 
 
 @kernel
-def beam_spacing(angles: Array) -> float:
+def _beam_spacing(angles: Array) -> float:
     return (angles[-1] - angles[0]) / max(1, len(angles) - 1) + 1e-9
 
 
 @kernel
-def candidates(points: Array, ranges: Array, spacing: float) -> Array:
-    """(n, 2) First and last beam of each run of returns that could be a leg or two, by its width.
-
-    `spacing` is the angle between beams.
-    """
+def candidates(points: Array, ranges: Array, angles: Array) -> Array:
+    """(n, 2) First and last beam of each run of returns that could be a leg or two, by its width."""
+    spacing = _beam_spacing(angles)
     runs, count = np.empty((len(ranges), 2), np.int64), 0
     first = last = -1
     for beam in range(len(ranges) + 1):
@@ -43,32 +41,41 @@ def candidates(points: Array, ranges: Array, spacing: float) -> Array:
 
 
 @kernel
-def summarise(points: Array, ranges: Array, surface: Array, runs: Array) -> Array:
-    """(n, 7) Each run's mean x and y, its width in metres, its returns, and its mean `surface` (beams, 3)."""
-    summaries = np.zeros((len(runs), 7))
+def summarise(points: Array, ranges: Array, surface: Array, runs: Array, summaries: Array) -> Array:
+    """The runs' middles (n, 2). Fills six columns of `summaries`, each scaled to about 1.
+
+    They are a run's distance, its width, how few returns it has, and its mean `surface` (beams, 3).
+    """
+    middles = np.empty((len(runs), 2))
     for run in range(len(runs)):
         first, last, summary = runs[run, 0], runs[run, 1], summaries[run]
-        summary[2] = math.hypot(points[last, 0] - points[first, 0], points[last, 1] - points[first, 1])
+        returns = x = y = wall = furniture = person = 0.0
         for beam in range(first, last + 1):
             if ranges[beam] < REACH:
-                summary[3] += 1
-                for axis in range(2):
-                    summary[axis] += (points[beam, axis] - summary[axis]) / summary[3]
-                for kind in range(3):
-                    summary[4 + kind] += (surface[beam, kind] - summary[4 + kind]) / summary[3]
-    return summaries
+                returns, x, y = returns + 1, x + points[beam, 0], y + points[beam, 1]
+                wall, furniture, person = (
+                    wall + surface[beam, 0],
+                    furniture + surface[beam, 1],
+                    person + surface[beam, 2],
+                )
+        middles[run, 0], middles[run, 1] = x / returns, y / returns
+        summary[0] = math.hypot(x, y) / returns / REACH
+        summary[1] = 3 * math.hypot(points[last, 0] - points[first, 0], points[last, 1] - points[first, 1])
+        summary[2], summary[3] = 1 / returns, wall / returns
+        summary[4], summary[5] = furniture / returns, person / returns
+    return middles
 
 
 @kernel
 def cut_out(
-    angles: Array, ranges: Array, was_empty: Array, pose: Pose, centres: Array, windows: Array
+    angles: Array, ranges: Array, was_empty: Array, pose: Pose, centres: Array, windows: Array, channel: int
 ) -> None:
-    """Fill `windows` (n, 3, 48) with 1.2 m of a scan taken from `pose`, across each of `centres` (n, 2).
+    """Fill `windows` (n, ..., 48) with 1.2 m of a scan taken from `pose`, across each of `centres` (n, 2).
 
-    The channels: depth behind the centre, from -1 to 1; 1 for a return and -1 for none; and `was_empty`
-    (beams,) from the local map. All stay 0 where the laser didn't look.
+    From `channel` on: depth behind the centre, from -1 to 1; 1 for a return and -1 for none; and
+    `was_empty` (beams,) from the local map. All stay 0 where the laser didn't look.
     """
-    spacing = beam_spacing(angles)
+    spacing = _beam_spacing(angles)
     for i in range(len(centres)):
         x, y, _ = between(pose, (centres[i, 0], centres[i, 1], 0.0))
         distance = math.hypot(x, y) + 1e-6
@@ -78,10 +85,12 @@ def cut_out(
             turn = start + half * (2 * sample + 1) / SAMPLES
             angle = angles[0] + (turn if turn < math.tau else turn - math.tau)
             if beam == len(angles) or angles[beam] > angle:
-                beam = max(0, np.searchsorted(angles, angle) - 1)
+                beam = min(int((angle - angles[0]) / spacing), len(angles) - 1)
+            while beam > 0 and angles[beam] > angle:
+                beam -= 1
             while beam + 1 < len(angles) and angles[beam + 1] <= angle:
                 beam += 1
             if angle - angles[beam] < 1.5 * spacing and not math.isnan(ranges[beam]):
-                windows[i, 0, sample] = min(1.0, max(-1.0, (ranges[beam] - distance) / _DEPTH))
-                windows[i, 1, sample] = 1.0 if math.isfinite(ranges[beam]) else -1.0
-                windows[i, 2, sample] = was_empty[beam]
+                windows[i, channel, sample] = min(1.0, max(-1.0, (ranges[beam] - distance) / _DEPTH))
+                windows[i, channel + 1, sample] = 1.0 if math.isfinite(ranges[beam]) else -1.0
+                windows[i, channel + 2, sample] = was_empty[beam]

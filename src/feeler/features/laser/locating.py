@@ -22,6 +22,7 @@ STATE = np.dtype(
         ("odometer", "f8"),
         ("keys", "i8"),
         ("since_key", "i8"),
+        ("is_parked", "i8"),
     ]
 )
 

@@ -28,12 +28,9 @@ def _slot(x: float, y: float) -> int:
 
 
 @kernel
-def outline(rays: Array, ranges: Array, points: Array) -> int:
-    """Fill `points` (beams, 4) with evenly spaced x, y and normal, and count them.
-
-    The normal is zero where a point is not on a straight stretch.
-    """
-    count = 0
+def outline(rays: Array, ranges: Array) -> Array:
+    """(m, 4) Evenly spaced x, y and normal, which is zero where a point is not on a straight stretch."""
+    points, count = np.empty((len(ranges), 4)), 0
     for beam in range(len(ranges)):
         if ranges[beam] < REACH:
             x, y = ranges[beam] * rays[beam, 1], ranges[beam] * rays[beam, 2]
@@ -49,7 +46,7 @@ def outline(rays: Array, ranges: Array, points: Array) -> int:
             if before < i < after and 0.1 < length < 0.9 and abs(bulge) < 0.025 * length:
                 points[i, 2], points[i, 3] = -dy / length, dx / length
                 break
-    return count
+    return points[:count]
 
 
 @kernel

@@ -66,44 +66,45 @@ def transform(
 def _join_fours(data: Array, half: int, span: int, turns: Array) -> None:
     """Join each four transforms of `span` pairs into one: two stages of Cooley and Tukey's method at once."""
     next_, gap, stride = unsigned(1), unsigned(2 * span), half // span
-    for offset in range(span):
+    # The first of each four is turned by nothing.
+    start = 0
+    while start < 2 * half:
+        _join_four(data, unsigned(start), gap, 0, single(1), single(0), single(1), single(0))
+        start += 8 * span
+    for offset in range(1, span):
         inner, outer = unsigned(2 * offset * stride), unsigned(offset * stride)
-        cos_in, sin_in, cos_out, sin_out = (
-            turns[inner],
-            turns[inner + next_],
-            turns[outer],
-            turns[outer + next_],
-        )
+        cos_in, sin_in = turns[inner], turns[inner + next_]
+        cos_out, sin_out = turns[outer], turns[outer + next_]
         start = 2 * offset
         while start < 2 * half:
-            a = unsigned(start)
-            b, c, d = a + gap, a + gap + gap, a + gap + gap + gap
-            b_re, b_im = (
-                cos_in * data[b] - sin_in * data[b + next_],
-                cos_in * data[b + next_] + sin_in * data[b],
-            )
-            d_re, d_im = (
-                cos_in * data[d] - sin_in * data[d + next_],
-                cos_in * data[d + next_] + sin_in * data[d],
-            )
-            a_re, a_im, c_re, c_im = data[a], data[a + next_], data[c], data[c + next_]
-            a_re, a_im, b_re, b_im = a_re + b_re, a_im + b_im, a_re - b_re, a_im - b_im
-            c_re, c_im, d_re, d_im = c_re + d_re, c_im + d_im, c_re - d_re, c_im - d_im
-            c_re, c_im = cos_out * c_re - sin_out * c_im, cos_out * c_im + sin_out * c_re
-            d_re, d_im = cos_out * d_im + sin_out * d_re, sin_out * d_im - cos_out * d_re
-            data[a], data[a + next_], data[c], data[c + next_] = (
-                a_re + c_re,
-                a_im + c_im,
-                a_re - c_re,
-                a_im - c_im,
-            )
-            data[b], data[b + next_], data[d], data[d + next_] = (
-                b_re + d_re,
-                b_im + d_im,
-                b_re - d_re,
-                b_im - d_im,
-            )
+            _join_four(data, unsigned(start), gap, 1, cos_in, sin_in, cos_out, sin_out)
             start += 8 * span
+
+
+@portable
+def _join_four(
+    data: Array,
+    a: int,
+    gap: int,
+    is_turned: int,
+    cos_in: float,
+    sin_in: float,
+    cos_out: float,
+    sin_out: float,
+) -> None:
+    next_, b, c, d = unsigned(1), a + gap, a + gap + gap, a + gap + gap + gap
+    a_re, a_im, b_re, b_im = data[a], data[a + next_], data[b], data[b + next_]
+    c_re, c_im, d_re, d_im = data[c], data[c + next_], data[d], data[d + next_]
+    if is_turned:
+        b_re, b_im = cos_in * b_re - sin_in * b_im, cos_in * b_im + sin_in * b_re
+        d_re, d_im = cos_in * d_re - sin_in * d_im, cos_in * d_im + sin_in * d_re
+    a_re, a_im, b_re, b_im = a_re + b_re, a_im + b_im, a_re - b_re, a_im - b_im
+    c_re, c_im, d_re, d_im = c_re + d_re, c_im + d_im, c_re - d_re, c_im - d_im
+    if is_turned:
+        c_re, c_im = cos_out * c_re - sin_out * c_im, cos_out * c_im + sin_out * c_re
+        d_re, d_im = cos_out * d_re - sin_out * d_im, cos_out * d_im + sin_out * d_re
+    data[a], data[a + next_], data[c], data[c + next_] = a_re + c_re, a_im + c_im, a_re - c_re, a_im - c_im
+    data[b], data[b + next_], data[d], data[d + next_] = b_re + d_im, b_im - d_re, b_re - d_im, b_im + d_re
 
 
 @portable
@@ -119,23 +120,10 @@ def _separate(data: Array, low: int, high: int, turns: Array) -> None:
 
 
 @portable
-def in_phase(one: Array, other: Array, first: int, end: int) -> float:
-    """The real part of one * conj(other), as a mean over the pairs from `first` up to `end`.
-
-    With the same spectrum twice, that is its power.
-    """
+def band_power(spectrum: Array, first: int, end: int) -> float:
+    """The mean over the pairs from `first` up to `end`."""
     total = single(0)
     for pair in range(first, end):
-        real, imaginary = unsigned(2 * pair), unsigned(2 * pair + 1)
-        total += one[real] * other[real] + one[imaginary] * other[imaginary]
-    return total / single(end - first)
-
-
-@portable
-def in_quadrature(one: Array, other: Array, first: int, end: int) -> float:
-    """The imaginary part: positive where `one` leads."""
-    total = single(0)
-    for pair in range(first, end):
-        real, imaginary = unsigned(2 * pair), unsigned(2 * pair + 1)
-        total += one[imaginary] * other[real] - one[real] * other[imaginary]
+        real, imaginary = spectrum[unsigned(2 * pair)], spectrum[unsigned(2 * pair + 1)]
+        total += real * real + imaginary * imaginary
     return total / single(end - first)

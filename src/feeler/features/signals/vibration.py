@@ -4,7 +4,7 @@ import math
 
 from feeler.base.arrays import Array, portable
 from feeler.base.routine import single
-from feeler.features.signals.spectra import in_phase, transform
+from feeler.features.signals.spectra import band_power, transform
 from feeler.features.signals.statistics import mean, standard_deviation
 
 SHAKING = "mean", "log spread", "skew", "log kurtosis", "log least jolt", "log most jolt", "unevenness"
@@ -31,7 +31,7 @@ def vibration(
             _shaking(values, length, out[at:])
             transform(values, out[at], spectrum, length, half, taper, turns, order)
             for band in range(bands):
-                power = in_phase(spectrum, spectrum, edges[band], edges[band + 1])
+                power = band_power(spectrum, edges[band], edges[band + 1])
                 out[at + _SHAKING + band] = math.log(power + _TINY * _TINY)
             at += _SHAKING + bands
         for member in range(shaking, shaking + coursing):

@@ -9,7 +9,7 @@ import numpy as np
 
 from feeler.base.errors import FeelerError
 from feeler.formats.images.log import ImageLog
-from feeler.formats.log import Journal, Stream
+from feeler.formats.log import Journal, Stream, unheard
 from feeler.formats.ros.bag import BagFile
 from feeler.formats.ros.layouts import COUNTED, STRING, Fields
 from feeler.formats.ros.layouts import Layout as MessageLayout
@@ -76,7 +76,7 @@ class BagLog(ImageLog):
         return [name for name in self._bag.topics_for(IMAGE) if self._starts_with_ranges(name)]
 
     def _starts_with_ranges(self, name: str) -> bool:
-        images = (image for *_, image in self._bag.arrivals(name, IMAGE, Journal(lambda _: None)) if image)
+        images = (image for *_, image in self._bag.arrivals(name, IMAGE, unheard()) if image)
         try:
             return next(images, RawImage(None)).layout.grid is not None
         except FeelerError:

@@ -23,9 +23,7 @@ _GOOD_STATUSES = 5, 6, 9, 10
 class TableLog(ImageLog):
     def images(self, stream: str, journal: Journal) -> Iterator[RawImage]:
         for path, shares in files.with_shares(self.paths):
-            if not (found := find_zones(files.head(path))):
-                raise FeelerError(f"{path} has changed since it was opened.")
-            table, columns = found
+            table, columns = files.found_again(path, find_zones)
             passages = table.passages(path, journal, shares)
             blocks = (_block(path, table, columns, passage, journal) for passage in passages)
             yield from _images(path, table, columns, filter(len, blocks))
@@ -36,11 +34,9 @@ def _block(
 ) -> Array:
     """A row for each line: 1 if it is sound and else NaN, its time, and its zones, statuses and flags."""
     wanted, width = [*columns.zones, *columns.statuses, *columns.flags], len(table.columns)
-    plain = table.plain_numbers(passage[1])
-    if plain is not None and len(plain) == width * (count := passage[1].count("\n")):
-        plain = plain.reshape(count, width)
-        times = np.full(count, math.nan) if columns.time is None else plain[:, columns.time]
-        return np.column_stack([np.ones(count), times, plain[:, wanted]])
+    if (plain := table.plain_rows(passage[1], width)) is not None:
+        times = np.full(len(plain), math.nan) if columns.time is None else plain[:, columns.time]
+        return np.column_stack([np.ones(len(plain)), times, plain[:, wanted]])
     rows = []
     for line, cells in table.rows(path, [passage]):
         # A row of units or remarks is no image, and must not shift the frames that labels count.

@@ -9,7 +9,7 @@ from itertools import islice
 from feeler.base.arrays import Array
 from feeler.formats import files
 from feeler.formats.laser.log import LaserLog, ScanOptions
-from feeler.formats.log import Journal, Stream
+from feeler.formats.log import Journal, Stream, unheard
 from feeler.formats.numbers import parse_numbers
 from feeler.sensors.laser.raw_scan import EMPTY_SCAN, RawScan, fan
 
@@ -22,7 +22,9 @@ _ROBOTLASER_TAILS = (10, 11)
 
 
 def recognises(head: bytes) -> bool:
-    return _MESSAGE.search(head.replace(b"\r", b"\n")) is not None
+    # The plain search is many times quicker at passing over a table.
+    is_likely = b"LASER" in head or b"ODOM" in head or b"PARAM" in head
+    return is_likely and _MESSAGE.search(head.replace(b"\r", b"\n")) is not None
 
 
 def _flaser(values: Array) -> tuple[RawScan, Array]:
@@ -84,10 +86,8 @@ class CarmenLog(LaserLog):
                     yield EMPTY_SCAN
 
     def _kinds(self) -> Iterator[str]:
-        # Damage is told when the scans are read.
-        unheard = Journal(lambda _: None)
         for path in self.paths:
-            yield from (match[1] for _, line in files.lines(path, unheard) if (match := _KIND.match(line)))
+            yield from (match[1] for _, line in files.lines(path, unheard()) if (match := _KIND.match(line)))
 
 
 def _scan(fields: str, parser: Callable[[Array], tuple[RawScan, Array]], pose_fields: slice) -> RawScan:

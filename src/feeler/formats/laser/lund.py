@@ -20,7 +20,7 @@ _LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\d+[ \t]+\d+[ \t]+(\d{1,9})[ \t]+\
 
 
 def recognises(head: bytes) -> bool:
-    return _holds(head) is not None
+    return (b" " in head or b"\t" in head) and _holds(head) is not None
 
 
 def _holds(head: bytes) -> str | None:

@@ -12,7 +12,7 @@ from feeler.base.errors import FeelerError
 from feeler.formats import files, tables, units
 from feeler.formats.laser.log import LaserLog, ScanOptions
 from feeler.formats.laser.sweeps import ANGLE, RANGE, SCAN, TIME, split_scans
-from feeler.formats.log import Journal
+from feeler.formats.log import Journal, unheard
 from feeler.sensors.laser.raw_scan import RawScan
 from feeler.sensors.signals.names import meaning
 
@@ -62,7 +62,7 @@ class PairsLog(LaserLog):
     def __init__(self, paths: Sequence[Path]) -> None:
         super().__init__(paths)
         # A file that only looks like angles and ranges is refused on opening, as any other would be.
-        next(self._scans(paths[0], Journal(lambda _: None), (0, 1)), None)
+        next(self._scans(paths[0], unheard(), (0, 1)), None)
 
     def own_streams(self) -> list[str]:
         return ["scans"]
@@ -72,9 +72,7 @@ class PairsLog(LaserLog):
             yield from self._scans(path, journal, shares)
 
     def _scans(self, path: Path, journal: Journal, shares: files.Shares) -> Iterator[RawScan]:
-        if not (found := _find(files.head(path))):
-            raise FeelerError(f"{path} has changed since it was opened.")
-        table, roles = found
+        table, roles = files.found_again(path, _find)
         names = {role: table.columns[column] for role, column in roles.items()}
         blocks = _blocks(path, table, roles, journal, shares)
         first = np.empty((0, len(_WORDS)))
@@ -114,11 +112,9 @@ def _blocks(
     path: Path, table: tables.Table, roles: dict[int, int], journal: Journal, shares: files.Shares
 ) -> Iterator[Array]:
     """(n, 4) arrays with a column for each role, NaN where the table has none."""
-    width = len(table.columns)
     for first, text in table.passages(path, journal, shares):
-        cells = table.plain_numbers(text)
-        if cells is not None and len(cells) == width * text.count("\n"):
-            values = cells.reshape(-1, width)[:, list(roles.values())]
+        if (plain := table.plain_rows(text, len(table.columns))) is not None:
+            values = plain[:, list(roles.values())]
         else:
             rows = _sound_rows(path, table.rows(path, [(first, text)]), roles, journal)
             values = np.array(list(rows)).reshape(-1, len(roles))

@@ -20,8 +20,12 @@ def _is_header(names: list[str]) -> bool:
     return all(name in names for name in (*_GEOMETRY, *_LIMITS))
 
 
+def _find(head: bytes) -> tables.Table | None:
+    return tables.find_table(head, _is_header)
+
+
 def recognises(head: bytes) -> bool:
-    return tables.find_table(head, _is_header) is not None
+    return _find(head) is not None
 
 
 class RostopicLog(LaserLog):
@@ -30,9 +34,7 @@ class RostopicLog(LaserLog):
 
     def scans(self, laser: str, options: ScanOptions, journal: Journal) -> Iterator[RawScan]:
         for path, shares in files.with_shares(self.paths):
-            table = tables.find_table(files.head(path), _is_header)
-            if table is None:
-                raise FeelerError(f"{path} has changed since it was opened.")
+            table = files.found_again(path, _find)
             columns = _Columns(path, table)
             for first, text in table.passages(path, journal, shares):
                 for number, line in enumerate(text[:-1].split("\n"), first):

@@ -7,11 +7,11 @@ import numpy as np
 
 from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
-from feeler.formats.log import Journal
+from feeler.formats.log import Journal, unheard
 from feeler.formats.options import Options
 from feeler.formats.sensor import Feed
 from feeler.formats.signals import planning, segments
-from feeler.formats.signals.log import RawSamples, SignalLog, unheard
+from feeler.formats.signals.log import RawSamples, SignalLog
 from feeler.formats.signals.merging import merge
 from feeler.formats.signals.openings import Opening
 from feeler.sensors.signals.choices import Choices

@@ -26,11 +26,6 @@ class RawSamples(NamedTuple):
     received: Array | None = None
 
 
-def unheard() -> Journal:
-    """For a look ahead. Faults are told when the data is read in earnest."""
-    return Journal(lambda _: None)
-
-
 class SignalLog(Log):
     """`knows_units` is False if units and axes are up to whoever wrote the log, and so need checking."""
 

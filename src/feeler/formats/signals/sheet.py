@@ -47,6 +47,7 @@ class Sheet(NamedTuple):
         for first, text in self.table.passages(path, journal, shares):
             for offset, piece in _pieces(text, width):
                 cells = split_cells(piece, self.table.separator, width, text_column)
+                cells.values[np.isinf(cells.values)] = math.nan
                 kept = self._mend(cells, may_be_text, piece, path, first + offset, journal)
                 texts = [] if text_column is None else np.array(cells.texts(), object)[kept].tolist()
                 cells.values[:, is_text] = math.nan
@@ -58,6 +59,8 @@ class Sheet(NamedTuple):
     ) -> Array:
         """(n,) Which lines are rows."""
         kept, width, strays = cells.counts > 0, len(self.columns), []
+        if cells.are_plain:
+            return kept
         is_stray = cells.is_word & ~is_text
         is_footer = cells.is_word[:, 0] & (np.arange(len(kept)) >= len(kept) - 5)
         odd = np.flatnonzero(kept & (is_stray.any(axis=1) | is_footer | (cells.counts != width))).tolist()
@@ -113,7 +116,7 @@ def _unreadable(cells: list[str], is_word: Array) -> list[str]:
 def _pieces(text: str, width: int) -> Iterator[tuple[int, str]]:
     """The text and the offset of its first line; in parts if its lines are so many as to fill memory."""
     most = (1 << 20) // width
-    if text.count("\n") <= most:
+    if files.count_lines(text) <= most:
         yield 0, text
         return
     lines = text[:-1].split("\n")

@@ -11,11 +11,11 @@ import numpy as np
 from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.formats import files
-from feeler.formats.log import Journal, Stream
+from feeler.formats.log import Journal, Stream, unheard
 from feeler.formats.options import Options
 from feeler.formats.signals.columns import TimedColumns, named_columns
 from feeler.formats.signals.headers import MAX_COLUMNS, find_sheet
-from feeler.formats.signals.log import RawSamples, SignalLog, unheard
+from feeler.formats.signals.log import RawSamples, SignalLog
 from feeler.formats.signals.rostopic import as_in_a_bag
 from feeler.formats.signals.sheet import Sheet, seconds
 from feeler.formats.signals.sparse import Group, find_groups
@@ -106,8 +106,7 @@ class TableLog(SignalLog):
 
 
 def sheet_of(path: Path) -> Sheet:
-    if not (sheet := find_sheet(files.head(path))):
-        raise FeelerError(f"{path} has changed since it was opened.")
+    sheet = files.found_again(path, find_sheet)
     if len(sheet.columns) > MAX_COLUMNS:
         raise FeelerError(f"{path} has {len(sheet.columns):,} columns; the limit is {MAX_COLUMNS:,}.")
     return sheet

@@ -39,7 +39,7 @@ class Ping360Log(SonarFiles):
     is_narrow = needs_max_range = True
 
     def pings(self, path: Path, options: Options, journal: Journal, shares: files.Shares) -> Iterator[Pings]:
-        table = rows.reopened(path, _find)
+        table = files.found_again(path, _find)
         first = islice(table.rows(path, table.passages(path, journal, shares)), 9)
         widths = Counter(len(tables.without_blank_end(cells)) for _, cells in first)
         width = max(widths, key=lambda width: (widths[width], width), default=0)

@@ -64,12 +64,9 @@ def _ranges(step: float, bins: int) -> Array:
 
 
 def _records(path: Path, journal: Journal, shares: files.Shares) -> Iterator[tuple[float, bytes]]:
-    def reached(share: float) -> None:
-        journal.share_read = shares[0] + share * (shares[1] - shares[0])
-
     rest = b""
     try:
-        for block in files.blocks(path, reached):
+        for block in files.blocks(path, files.telling(journal, shares)):
             rest += block
             whole = list(_RECORD.finditer(rest))
             yield from map(_record, whole, [found.start() for found in whole[1:]])

@@ -6,15 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from feeler.base.arrays import Array
-from feeler.base.errors import FeelerError
 from feeler.formats import files, tables
 from feeler.formats.log import Journal
-
-
-def reopened(path: Path, find: Callable[[bytes], tables.Table | None]) -> tables.Table:
-    if table := find(files.head(path)):
-        return table
-    raise FeelerError(f"{path} has changed since it was opened.")
 
 
 def blocks(
@@ -27,9 +20,8 @@ def blocks(
 ) -> Iterator[Array]:
     """(n, width) arrays, NaN for a blank cell. A row of another width is skipped, with a note."""
     for first, text in table.passages(path, journal, shares):
-        cells = table.plain_numbers(text)
-        if cells is not None and {line.count(table.separator) for line in text.splitlines()} == {width - 1}:
-            yield cells.reshape(-1, width)
+        if (plain := table.plain_rows(text, width)) is not None:
+            yield plain
             continue
         rows = []
         for line, row in table.rows(path, [(first, text)]):

@@ -48,7 +48,7 @@ def recognises(head: bytes) -> bool:
 
 class SweepTableLog(SonarFiles):
     def pings(self, path: Path, options: Options, journal: Journal, shares: files.Shares) -> Iterator[Pings]:
-        table = rows.reopened(path, _find)
+        table = files.found_again(path, _find)
         leading = _leading(table.columns)
         angle, time = _column(leading, _ANGLE_WORDS) or 0, _column(leading, _TIME_WORDS)
         if len(leading) - 1 not in (angle, time):

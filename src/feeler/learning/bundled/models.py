@@ -11,11 +11,12 @@ from feeler.recognizer.model import Model
 from feeler.simulators.buildings import PLACES
 from feeler.simulators.buildings.building import generate
 from feeler.tasks.landmarks.task import LANDMARKS
+from feeler.tasks.laser.surroundings import LATE_VIEWS
 from feeler.tasks.place.observers import MapVerdict
 from feeler.tasks.place.task import PLACE
 from feeler.tasks.task import Setup
 
-_SENSOR = {"kind": "2D laser"}
+_SENSOR = {"kind": "2D laser", LATE_VIEWS: True}
 _CLUTTER_SHARPNESS = 22.0
 """Suits the measured share's error in simulation, whose standard deviation is 0.08."""
 

@@ -11,8 +11,8 @@ import numpy as np
 from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.formats import files, tables
+from feeler.formats.log import unheard
 from feeler.formats.options import Options
-from feeler.formats.signals.log import unheard
 from feeler.formats.signals.openings import ALIKE, Opening
 from feeler.formats.signals.sensor import TABLE
 from feeler.formats.signals.table import TableLog

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from feeler.base.errors import FeelerError
 from feeler.formats.images.bag import IMAGE
 from feeler.formats.laser.bag import best_odometry
-from feeler.formats.log import Journal
+from feeler.formats.log import unheard
 from feeler.formats.options import NO_ODOMETRY
 from feeler.formats.ros.messages import LASER_SCAN, ODOMETRY, TF
 from feeler.formats.signals.bag import one_imu
@@ -104,7 +104,7 @@ class Finder:
         if len(names) == 1 or need is _JOINTS:
             return names
         if need is ODOM:
-            return [best_odometry(names, usual, Journal(lambda _: None))]
+            return [best_odometry(names, usual, unheard())]
         if not (chosen := [usual] if usual in names else one_imu(names) if need is _IMU else []):
             raise FeelerError(f"There are several {need.type} topics: {', '.join(names)}. Pick with --topic.")
         journal.note(f"Of {', '.join(names)}, taking {', '.join(chosen)}. Pick another with --topic.")

@@ -3,25 +3,25 @@
 import numpy as np
 
 from feeler.base.arrays import Array
-from feeler.features.walls import nearest_points
+from feeler.features.walls import as_landmarks, nearest_points
 from feeler.sensors.answer import Landmark
 from feeler.sensors.laser.scans import Scans
 from feeler.tasks.laser.layers import OPENINGS
-from feeler.tasks.laser.observer import LaserObserver
+from feeler.tasks.laser.observer import MapObserver
 from feeler.tasks.laser.scene import Scene, SceneReader
-from feeler.tasks.laser.surroundings import Surroundings, Surveyor
+from feeler.tasks.laser.surroundings import Surroundings
 from feeler.tasks.task import Setup
 
 
-class Landmarks(LaserObserver):
+class Landmarks(MapObserver):
     names = ["clutter"]  # noqa: RUF012
 
     def __init__(self, setup: Setup, history: bool) -> None:
         super().__init__(setup, history)
-        self._surveyor, self._reader = Surveyor(setup, history), SceneReader(setup)
+        self._reader = SceneReader(setup)
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings, list[list[Landmark]]]:
-        around = self._surveyor.survey(scans)
+        around = self.surveyor.survey(scans)
         scenes = list(self._reader.scenes(scans, around))
         return (
             np.array([[scene.clutter] for scene in scenes]),
@@ -31,11 +31,7 @@ class Landmarks(LaserObserver):
 
 
 def _landmarks(scene: Scene) -> list[Landmark]:
-    walls = np.column_stack([scene.wall_probabilities, nearest_points(scene.walls), scene.walls[:, :4]])
-    found = [
-        Landmark("wall", p, x, y, ends=((x0, y0), (x1, y1))) for p, x, y, x0, y0, x1, y1 in walls.tolist()
-    ]
-    found += [Landmark("corner", p, x, y) for x, y, p in scene.corners.tolist()]
+    found = as_landmarks(scene.walls, scene.wall_probabilities, nearest_points(scene.walls), scene.corners)
     for label, sightings in scene.things.items():
         is_opening = label in OPENINGS
         found += [

@@ -12,7 +12,7 @@ from feeler.formats.laser.sensor import LASER
 from feeler.formats.recording import Recording
 from feeler.sensors.answer import Landmark
 from feeler.sensors.laser.scans import Scans
-from feeler.tasks.laser.surroundings import Surroundings
+from feeler.tasks.laser.surroundings import LATE_VIEWS, Surroundings, Surveyor
 from feeler.tasks.observations import Observations
 from feeler.tasks.task import Setup
 
@@ -32,6 +32,7 @@ def describe_laser(recordings: Sequence[Recording], settings: Mapping[str, Any])
     return {
         "kind": "2D laser",
         "arc_degrees": [round(math.degrees(edge), 2) for edge in (max(starts), min(ends))],
+        LATE_VIEWS: True,
     }
 
 
@@ -74,7 +75,7 @@ class LaserObserver:
         features, surroundings, objects = self.describe(chunk)
         restarts, steps = chunk.restarts | (not self._history), np.full(len(chunk), _STEP_AT_REST)
         if surroundings:
-            restarts, steps = restarts | surroundings.views.fresh, steps + surroundings.moved
+            restarts, steps = restarts | surroundings.views.fresh, steps + surroundings.views.moved
         clear &= _show_surfaces(chunk.offsets, chunk.angles, chunk.ranges)
         objects = objects and [
             found if is_clear else [] for found, is_clear in zip(objects, clear, strict=True)
@@ -82,6 +83,9 @@ class LaserObserver:
         return Observations(
             chunk.frames, chunk.times, restarts, steps, clear, features.astype(np.float32), objects
         )
+
+    def catch_up(self) -> None:
+        """Without a map, nothing is put off."""
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings | None, list[list[Landmark]] | None]:
         """Features (n, d), the surroundings if they were surveyed, and the objects if any were looked for."""
@@ -102,3 +106,14 @@ class LaserObserver:
                 "such as one from {:.0f} to {:.0f}, are unknown.".format(*arcs)
             )
         return scans.with_ranges(np.where(inside, scans.ranges, np.float32(np.nan))), covering
+
+
+class MapObserver(LaserObserver):
+    """One that needs the local map and its network."""
+
+    def __init__(self, setup: Setup, history: bool) -> None:
+        super().__init__(setup, history)
+        self.surveyor = Surveyor(setup, history)
+
+    def catch_up(self) -> None:
+        self.surveyor.catch_up()

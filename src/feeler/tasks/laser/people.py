@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array
+from feeler.base.arrays import Array, kernel
 from feeler.features.laser import clusters, cutouts
-from feeler.features.laser.local_map import NEAR_REACH
-from feeler.features.poses import between, out_of_frame
-from feeler.models.classifier import sigmoid
+from feeler.features.laser.following import NEAR_REACH
+from feeler.features.poses import between, compose
 from feeler.models.network import Network
 from feeler.tasks.laser.surfaces import Returns
 from feeler.tasks.task import Setup
@@ -46,22 +45,14 @@ class CandidateFinder:
     def find(self, scan: Returns) -> Candidates:
         if scan.fresh:
             self._earlier.clear()
-        runs = cutouts.candidates(scan.points, scan.ranges, cutouts.beam_spacing(scan.angles))
-        measured = cutouts.summarise(scan.points, scan.ranges, scan.surface, runs)
-        middles = measured[:, :2].copy()
+        runs = cutouts.candidates(scan.points, scan.ranges, scan.angles)
         windows = np.zeros((len(runs), CHANNELS, cutouts.SAMPLES), np.float32)
+        summaries = np.zeros((len(runs), SUMMARY), np.float32)
+        middles = cutouts.summarise(scan.points, scan.ranges, scan.surface, runs, summaries)
         seen = [scan, *(self._before(scan.time - lag) for lag in _LAGS if self._earlier)]
         for slot, other in enumerate(seen):
-            window, pose = windows[:, 3 * slot : 3 * slot + 3], between(scan.pose, other.pose)
-            cutouts.cut_out(other.angles, other.ranges, other.was_empty, pose, middles, window)
-
-        summaries = np.zeros((len(runs), SUMMARY), np.float32)
-        summaries[:, 0] = np.hypot(middles[:, 0], middles[:, 1]) / cutouts.REACH
-        summaries[:, 1], summaries[:, 2], summaries[:, 3:6] = (
-            3 * measured[:, 2],
-            1 / measured[:, 3],
-            measured[:, 4:],
-        )
+            pose = between(scan.pose, other.pose)
+            cutouts.cut_out(other.angles, other.ranges, other.was_empty, pose, middles, windows, 3 * slot)
         summaries[:, 6 : 8 + len(seen)] = self._circumstances(scan, seen)
         if not self._earlier or scan.time - self._earlier[-1].time > _KEPT_EVERY:
             self._earlier.append(scan)
@@ -73,7 +64,7 @@ class CandidateFinder:
         Apparent motion is sure evidence on a parked robot, and weak where much of the scene comes and goes.
         """
         x, y, turn = between(scan.pose, seen[-1].pose)
-        self._unrest += 0.2 * (scan.was_empty.sum() / (1 + (scan.ranges < NEAR_REACH).sum()) - self._unrest)
+        self._unrest += 0.2 * (_share_in_empty_space(scan.ranges, scan.was_empty) - self._unrest)
         ages = [min(1.0, scan.time - other.time) for other in seen[1:]]
         return [min(1.0, 4 * math.hypot(x, y)), min(1.0, 4 * abs(turn)), 5 * self._unrest, *ages]
 
@@ -93,10 +84,25 @@ class LegReader:
         """Sightings (n, 4) in the sensor's frame."""
         found = self._finder.find(scan)
         (verdicts,) = self._network(found.windows, found.summaries)
-        probabilities = sigmoid(verdicts[:, 0])
-        likely = probabilities > _FAINTEST
-        votes = np.zeros((likely.sum(), 4))
-        if len(votes):
-            votes[:, :2] = out_of_frame(found.poses()[likely], verdicts[likely, 1:])
-            votes[:, clusters.PROBABILITY] = probabilities[likely]
-        return clusters.gather(votes, _SAME_PERSON)
+        return clusters.gather(_votes(found.middles, verdicts), _SAME_PERSON)
+
+
+@kernel
+def _share_in_empty_space(ranges: Array, was_empty: Array) -> float:
+    total, near = 0.0, 1
+    for beam in range(len(ranges)):
+        total, near = total + was_empty[beam], near + (ranges[beam] < NEAR_REACH)
+    return total / near
+
+
+@kernel
+def _votes(middles: Array, verdicts: Array) -> Array:
+    """Sightings of the people that candidates may belong to. A verdict's way is from `Candidates.poses`."""
+    votes, count = np.zeros((len(middles), 4)), 0
+    for i in range(len(middles)):
+        pose = middles[i, 0], middles[i, 1], math.atan2(middles[i, 1], middles[i, 0])
+        way = np.float64(verdicts[i, 1]), np.float64(verdicts[i, 2]), 0.0
+        votes[count, clusters.X], votes[count, clusters.Y], _ = compose(pose, way)
+        votes[count, clusters.PROBABILITY] = 1 / (1 + math.exp(-verdicts[i, 0]))
+        count += votes[count, clusters.PROBABILITY] > _FAINTEST
+    return votes[:count]

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array
-from feeler.features import lines, walls
+from feeler.base.arrays import Array, kernel
 from feeler.features.laser import clusters
+from feeler.features.laser.clusters import PROBABILITY, WIDTH, X, Y
 from feeler.features.laser.clutter import clutter
 from feeler.features.laser.tracks import Habits, Tracks
-from feeler.models.classifier import sigmoid
+from feeler.features.walls import find_corners
 from feeler.sensors.laser.scans import Scans
 from feeler.tasks.laser import layers, surfaces
 from feeler.tasks.laser.people import LegReader
 from feeler.tasks.laser.surfaces import Returns
 from feeler.tasks.laser.surroundings import Surroundings
+from feeler.tasks.laser.walls import walls_in
 from feeler.tasks.task import Setup
 
 REACH = 3.7
@@ -29,8 +30,7 @@ HABITS = {
     "person": Habits(radius=0.6, gain=0.3, follow=1.0, trust=0.5, show=0.7, hide=0.4, expectation=8.0),
 }
 _FAINTEST_LOGIT = -1.5
-_FAR_WALL, _SHORTEST_FAR_WALL = 0.7, 1.0
-"""Beyond the network's view, a straight stretch that is long enough is taken for a wall, this surely."""
+_OFFSET_X, _OFFSET_Y = range(layers.COUNT)[layers.OFFSET]
 
 
 class Scene(NamedTuple):
@@ -59,7 +59,7 @@ class SceneReader:
         for index, scan in enumerate(surfaces.classified(scans, around)):
             people = self._legs.people(scan)
             sightings = {"person": clusters.moved(people, scan.pose)}
-            if around.views.keys[index]:
+            if around.renewed[index]:
                 view = around.newest[index]
                 sightings["furniture"] = clusters.moved(_furniture(scan, people), scan.pose)
                 for label in layers.OPENINGS:
@@ -72,42 +72,44 @@ class SceneReader:
                 label: tracks.seen_from(scan.pose, math.inf if label == "person" else REACH)
                 for label, tracks in self._tracks.items()
             }
-            found, probabilities = _walls(scan)
+            found, probabilities = walls_in(scan)
             loose = scan.surface[:, surfaces.FURNITURE] + scan.surface[:, surfaces.PERSON]
-            corners = walls.find_corners(found, probabilities)
+            corners = find_corners(found, probabilities)
             yield Scene(found, probabilities, corners, things, clutter(scan.angles, scan.ranges, loose))
 
 
 def openings(maps: Array, label: str) -> Array:
     """Sightings in the view's frame. Each cell near an opening votes for its middle."""
-    layer = layers.OPENING.start + layers.OPENINGS.index(label)
-    rows, columns = np.nonzero(maps[layer] > _FAINTEST_LOGIT)
-    cells = maps[:, rows, columns].astype(float)
-    middles = (np.stack([columns, rows]) + 0.5 - layers.CELLS / 2) * layers.CELL + cells[layers.OFFSET]
-    votes = np.column_stack([*middles, sigmoid(cells[layer]), cells[layers.WIDTH] + 1])
-    return clusters.gather(votes, 0.6)
+    return clusters.gather(_votes(maps, layers.OPENING.start + layers.OPENINGS.index(label)), 0.6)
+
+
+@kernel
+def _votes(maps: Array, layer: int) -> Array:
+    votes, count = np.empty((layers.CELLS * layers.CELLS, 4)), 0
+    for row in range(layers.CELLS):
+        for column in range(layers.CELLS):
+            if maps[layer, row, column] > _FAINTEST_LOGIT:
+                vote, count = votes[count], count + 1
+                vote[X] = (column + 0.5 - layers.CELLS / 2) * layers.CELL + maps[_OFFSET_X, row, column]
+                vote[Y] = (row + 0.5 - layers.CELLS / 2) * layers.CELL + maps[_OFFSET_Y, row, column]
+                vote[PROBABILITY] = 1 / (1 + math.exp(-np.float64(maps[layer, row, column])))
+                vote[WIDTH] = maps[layers.WIDTH, row, column] + 1.0
+    return votes[:count]
 
 
 def _furniture(scan: Returns, people: Array) -> Array:
-    belief = scan.surface[:, surfaces.FURNITURE]
-    likely = belief > 0.5
-    for x, y, probability, _ in people:
-        if probability > 0.5:
-            likely &= np.hypot(scan.points[:, 0] - x, scan.points[:, 1] - y) > 0.4
-    return clusters.connected(scan.points[likely], belief[likely], 0.5, 1.3)
+    return clusters.connected(*_on_furniture(scan.points, scan.surface, people), 0.5, 1.3)
 
 
-def _walls(scan: Returns) -> tuple[Array, Array]:
-    beams = np.flatnonzero(np.isfinite(scan.ranges))
-    if len(beams) and scan.angles[-1] - scan.angles[0] > math.radians(340):
-        # The farthest point is never in the middle of a wall, so a full circle is best opened there.
-        turn = scan.ranges[beams].argmax()
-        beams = np.concatenate([beams[turn:] - len(scan.ranges), beams[:turn]])
-    surface = scan.surface[beams]
-    judged = surface.sum(axis=1) > 0
-    found, probabilities = walls.find_walls(
-        scan.points[beams], beams, np.where(judged, surface[:, surfaces.WALL], _FAR_WALL)
-    )
-    ends = found[:, lines.FIRST :].astype(int)
-    kept = judged[ends].any(axis=1) | (lines.lengths(found) > _SHORTEST_FAR_WALL)
-    return found[kept], probabilities[kept]
+@kernel
+def _on_furniture(points: Array, surface: Array, people: Array) -> tuple[Array, Array]:
+    """The points that are probably on furniture and not beside a person, and that probability."""
+    found, beliefs, count = np.empty((len(points), 2)), np.empty(len(points)), 0
+    for beam in range(len(points)):
+        x, y, belief = points[beam, 0], points[beam, 1], surface[beam, surfaces.FURNITURE]
+        is_kept = belief > 0.5
+        for i in range(len(people) if is_kept else 0):
+            is_kept &= people[i, PROBABILITY] <= 0.5 or math.hypot(x - people[i, X], y - people[i, Y]) > 0.4
+        found[count, 0], found[count, 1], beliefs[count] = x, y, belief
+        count += is_kept
+    return found[:count], beliefs[:count]

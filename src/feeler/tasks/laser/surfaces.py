@@ -42,12 +42,16 @@ def classified(scans: Scans, around: Surroundings) -> Iterator[Returns]:
     points, near, owners, places = _placed(scans.offsets, scans.angles, scans.ranges, around.views.poses)
     surface = np.zeros((len(points), 3))
     _share_out(around.logits(layers.SURFACE, owners, places), near, surface)
-    seconds = np.where(scans.timed, scans.times, scans.frames * _USUAL_PERIOD)
-    by_beam = scans.angles, scans.ranges, points, around.views.was_empty, surface
-    for index, (x, y, heading) in enumerate(around.views.poses.tolist()):
-        beams = slice(scans.offsets[index], scans.offsets[index + 1])
-        when = float(seconds[index]), (x, y, heading), bool(around.views.fresh[index])
-        yield Returns(*when, *(array[beams] for array in by_beam))
+    by_beam, offsets = (
+        (scans.angles, scans.ranges, points, around.views.was_empty, surface),
+        scans.offsets.tolist(),
+    )
+    by_scan = scans.timed, scans.times, scans.frames, around.views.poses, around.views.fresh
+    for index, (is_timed, time, frame, pose, fresh) in enumerate(
+        zip(*(own.tolist() for own in by_scan), strict=True)
+    ):
+        beams, seconds = slice(*offsets[index : index + 2]), time if is_timed else frame * _USUAL_PERIOD
+        yield Returns(seconds, tuple(pose), fresh, *[array[beams] for array in by_beam])
 
 
 @kernel

@@ -11,8 +11,8 @@ from feeler.models.classifier import require, sigmoid, softmax
 from feeler.sensors.laser.scans import Scans
 from feeler.simulators.buildings import PLACES
 from feeler.tasks.laser import layers
-from feeler.tasks.laser.observer import LaserObserver
-from feeler.tasks.laser.surroundings import DESCRIPTION_SIZE, Surroundings, Surveyor
+from feeler.tasks.laser.observer import LaserObserver, MapObserver
+from feeler.tasks.laser.surroundings import DESCRIPTION_SIZE, Surroundings
 from feeler.tasks.task import Setup
 
 _FRONT_WIDTH, _FRONT_REACH = math.pi / 2, 4.0
@@ -31,20 +31,19 @@ def _line_measures(scans: Scans, width: float, reach: float) -> Array:
     return np.array([profile.line_measures(within) for within in points])
 
 
-class MapVerdict(LaserObserver):
+class MapVerdict(MapObserver):
     """The map network's own opinion of the place, and its description, by which strange places are told."""
 
     def __init__(self, setup: Setup, history: bool) -> None:
         super().__init__(setup, history)
-        self._surveyor = Surveyor(setup, history)
         self.names = [*PLACES, *(f"description_{index}" for index in range(DESCRIPTION_SIZE))]
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings, None]:
-        around = self._surveyor.survey(scans)
+        around = self.surveyor.survey(scans)
         return np.hstack([around.place_logits(), around.descriptions[around.newest]]), around, None
 
 
-class MapAndShape(LaserObserver):
+class MapAndShape(MapObserver):
     """What the map network sees in zones around the sensor, and the shape of the scan and of its front."""
 
     _SIDES = ("ahead", "left", "behind", "right")
@@ -53,7 +52,6 @@ class MapAndShape(LaserObserver):
     def __init__(self, setup: Setup, history: bool) -> None:
         super().__init__(setup, history)
         require(not math.isnan(self.width), "its sensor has no arc")
-        self._surveyor = Surveyor(setup, history)
         bearings = np.arange(4)[:, None] * math.pi / 2 + np.linspace(-0.7, 0.7, 9)
         self._probes = cartesian(bearings[:, None, :, None], np.array(self._RINGS)[:, None]).reshape(-1, 2)
         zones = [f"{side}_{ring[1]}m" for side in self._SIDES for ring in self._RINGS]
@@ -64,7 +62,7 @@ class MapAndShape(LaserObserver):
         ]
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings, None]:
-        around, count = self._surveyor.survey(scans), len(scans)
+        around, count = self.surveyor.survey(scans), len(scans)
         probes = out_of_frame(around.views.poses[:, None], self._probes).reshape(-1, 2)
         openings = around.logits(layers.OPENING, np.arange(count).repeat(len(self._probes)), probes)
         strongest = openings.reshape(count, len(self._SIDES) * len(self._RINGS), -1, 2).max(axis=2)

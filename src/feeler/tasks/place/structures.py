@@ -6,16 +6,16 @@ from feeler.base.arrays import Array
 from feeler.features import lines
 from feeler.features.walls import nearest_points
 from feeler.sensors.laser.scans import Scans
-from feeler.tasks.laser.observer import LaserObserver
+from feeler.tasks.laser.observer import MapObserver
 from feeler.tasks.laser.scene import HABITS, Scene, SceneReader
-from feeler.tasks.laser.surroundings import Surroundings, Surveyor
+from feeler.tasks.laser.surroundings import Surroundings
 from feeler.tasks.task import Setup
 
 _FAR = 8.0
 """Stands in for the distance of what is not there."""
 
 
-class Structures(LaserObserver):
+class Structures(MapObserver):
     names = [  # noqa: RUF012
         *(f"{label}_{measure}" for label in HABITS for measure in ("count", "distance", "distance_ahead")),
         *("walls", "corners", "clutter", "wall_distance", "longest_wall", "wall_length"),
@@ -24,10 +24,10 @@ class Structures(LaserObserver):
 
     def __init__(self, setup: Setup, history: bool) -> None:
         super().__init__(setup, history)
-        self._surveyor, self._reader = Surveyor(setup, history), SceneReader(setup)
+        self._reader = SceneReader(setup)
 
     def describe(self, scans: Scans) -> tuple[Array, Surroundings, None]:
-        around = self._surveyor.survey(scans)
+        around = self.surveyor.survey(scans)
         return np.array([_measures(scene) for scene in self._reader.scenes(scans, around)]), around, None
 
 

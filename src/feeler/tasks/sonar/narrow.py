@@ -4,7 +4,7 @@ import numpy as np
 
 from feeler.features.echoes.edges import edges_of
 from feeler.features.echoes.outline import find_outline
-from feeler.features.walls import find_corners, nearest_points
+from feeler.features.walls import as_landmarks, find_corners, nearest_points
 from feeler.sensors.answer import Landmark
 from feeler.sensors.sonar.sweeps import Sweep
 
@@ -16,12 +16,7 @@ def narrow_objects(sweep: Sweep) -> list[Landmark]:
     onward = sweep.reach * spans / np.hypot(spans[:, :1], spans[:, 1:])
     whole[:, :2] -= runs_on[:, :1] * onward
     whole[:, 2:4] += runs_on[:, 1:] * onward
-    rows = np.column_stack([probabilities, nearest_points(whole), walls[:, :4]]).tolist()
-    found = [Landmark("wall", p, x, y, ends=((x0, y0), (x1, y1))) for p, x, y, x0, y0, x1, y1 in rows]
-    ends = walls[:, 2:4]
-    return found + [
-        Landmark("corner", p, x, y)
-        for x, y, p in find_corners(walls, probabilities).tolist()
-        # The laser's reach for a corner is half a small tank, so only those that the outline joined count.
-        if np.abs(ends - (x, y)).sum(axis=1).min() < 0.02 * sweep.reach
-    ]
+    corners = find_corners(walls, probabilities)
+    # The laser's reach for a corner is half a small tank, so only those that the outline joined count.
+    misses = np.abs(walls[:, 2:4] - corners[:, None, :2]).sum(axis=2).min(axis=1, initial=np.inf)
+    return as_landmarks(walls, probabilities, nearest_points(whole), corners[misses < 0.02 * sweep.reach])
