@@ -62,9 +62,8 @@ def test_the_drone_goes_where_it_is_sent_and_its_gyro_follows_its_attitude():
     samples = np.vstack([drone.fly(1, (0.4, -0.4, 0)), drone.fly(3)])
     np.testing.assert_allclose(drone.position, (-1.6, -0.4, 0.4), atol=0.05)
     assert samples[:40, 6:].mean(axis=0).min() > 0.03  # right side down, nose down
-    np.testing.assert_allclose(
-        np.cumsum(samples[:, :2], axis=0) / 100, samples[:, 6:] - samples[0, 6:], atol=0.03
-    )
+    turned = np.cumsum(samples[:, :2], axis=0) / 100
+    np.testing.assert_allclose(turned, samples[:, 6:] - samples[0, 6:], atol=0.03)
     assert not drone.has_hit_wall
     drone.fly(4, (0.5, 0, 0))
     assert drone.has_hit_wall
@@ -73,8 +72,6 @@ def test_the_drone_goes_where_it_is_sent_and_its_gyro_follows_its_attitude():
 def test_feeling_the_wall_avoids_collisions_in_the_example():
     script = Path(__file__).parents[2] / "examples" / "leave_the_wall.py"
     command = [sys.executable, script, "--approaches", "6", "--flights", "6"]
-    without, with_feeler = subprocess.run(
-        command, capture_output=True, text=True, check=True
-    ).stdout.splitlines()
+    without, with_feeler = subprocess.check_output(command, text=True).splitlines()
     assert "6 of 6 collided" in without
     assert any(f": {count} of 6 collided" in with_feeler for count in (0, 1))

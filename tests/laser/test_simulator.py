@@ -26,10 +26,8 @@ def test_the_robot_hits_nothing_and_its_beams_end_on_the_nearest_shape(kind):
 
 
 def test_a_seed_repeats_the_logs(tmp_path):
-    logs = [
-        (
-            feeler.simulate("place", tmp_path / name, count=1, seed=seed).parent / "01-offices.log.gz"
-        ).read_bytes()
-        for name, seed in (("a", 5), ("b", 5), ("c", 6))
-    ]
-    assert logs[0] == logs[1] != logs[2]
+    def log(name, seed):
+        labels = feeler.simulate("place", tmp_path / name, count=1, seed=seed)
+        return labels.with_name("01-offices.log.gz").read_bytes()
+
+    assert log("a", 5) == log("b", 5) != log("c", 6)

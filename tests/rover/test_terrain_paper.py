@@ -106,6 +106,11 @@ def test_a_map_refuses_by_name(call, cause):
         call()
 
 
+def test_networks_can_be_trained_on_fewer_drives_than_there_are_rounds():
+    pytest.importorskip("mujoco")
+    assert set(train_networks(drives=1)) == {"any", "flat", "up", "down"}
+
+
 def test_networks_switched_by_recognition_hold_the_speed_better_than_the_pid(som):
     networks, used = train_networks(drives=6), []
 

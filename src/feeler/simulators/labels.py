@@ -1,12 +1,23 @@
 """The label file of simulated logs."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from feeler.base.output import replacing
 
 LABEL_FILE = "labels.csv"
+Label = TypeVar("Label")
+
+
+def spans_of(labels: Iterable[Label]) -> Iterator[tuple[Label, int, int]]:
+    """Each run of frames with one label: that, its first frame, and the frame after its last."""
+    end = 0
+    for label, frames in itertools.groupby(labels):
+        start, end = end, end + len(list(frames))
+        yield label, start, end
 
 
 def write_labels(folder: Path, rows: Iterable[Sequence[object]]) -> Path:

@@ -11,8 +11,9 @@ from feeler.base.arrays import Array
 from feeler.base.errors import choose
 from feeler.simulators.buildings.construction import build
 from feeler.simulators.buildings.furnishing import Furnishing
-from feeler.simulators.buildings.layouts import LAYOUTS, Box
+from feeler.simulators.buildings.layouts import LAYOUTS
 from feeler.simulators.buildings.masonry import Masonry, Opening
+from feeler.simulators.buildings.plan import Box
 
 WALL, PERSON = -1, -2
 """Owners of a shape. Furniture is owned by its piece's index."""
@@ -90,9 +91,8 @@ class Building:
         marks = np.full(self.corridors.shape, -1, np.int32)
         pixels = np.clip(_pixels(plan_points), 0, np.array(marks.shape) - 1)
         marks[pixels[:, 0], pixels[:, 1]] = np.arange(len(pixels))
-        return marks[
-            tuple(ndimage.distance_transform_edt(marks < 0, return_distances=False, return_indices=True))
-        ]
+        sources = ndimage.distance_transform_edt(marks < 0, return_distances=False, return_indices=True)
+        return marks[tuple(sources)]
 
     def places(self, points: Array) -> Array:
         """Index into `PLACES` for world points (..., 2)."""
@@ -152,9 +152,8 @@ def _finishes(walls: Array, masonry: Masonry, rng: Generator) -> Array:
     middles = (walls[:, :2] + walls[:, 2:]) / 2
     long = np.hypot(*(walls[:, :2] - walls[:, 2:]).T) > max(0.5, masonry.layout.wall + 0.05)
     for _ in range(rng.choice([0, 3, 8], p=[0.7, 0.2, 0.1])):
-        near = np.abs(middles - middles[rng.integers(len(middles))]) < rng.permutation(
-            [0.4, rng.uniform(1, 5)]
-        )
+        centre, reach = middles[rng.integers(len(middles))], rng.permutation([0.4, rng.uniform(1, 5)])
+        near = np.abs(middles - centre) < reach
         finishes[near.all(axis=1) & long] = rng.uniform(0.75, 0.99)
     return finishes
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 
 NOTHING = -3
 """The owner of a beam that hit nothing, or that is a false return."""
@@ -29,7 +29,7 @@ class Fan(NamedTuple):
     owners: Array
 
 
-@kernel
+@subkernel
 def _beams_within(angles: Array, start: float, width: float, lap: int) -> tuple[int, int]:
     """The beams between a bearing and `width` radians further, on one side or the other of the seam."""
     start = (start - angles[0]) % (2 * math.pi) - lap * 2 * math.pi
@@ -37,7 +37,15 @@ def _beams_within(angles: Array, start: float, width: float, lap: int) -> tuple[
     return max(0, math.ceil(start / step)), min(len(angles), math.floor((start + width) / step) + 1)
 
 
-@kernel
+@subkernel
+def _longest(ranges: Array) -> float:
+    longest = 0.0
+    for beam in range(len(ranges)):
+        longest = max(longest, ranges[beam])
+    return longest
+
+
+@subkernel
 def _in_height(distance: float, slope: float, extent: Array) -> float:
     """Where a sloping beam meets a shape that a level one would meet at `distance`."""
     height = slope * distance
@@ -47,7 +55,9 @@ def _in_height(distance: float, slope: float, extent: Array) -> float:
 @kernel
 def cast_on_segments(fan: Fan, segments: Array, heights: Array) -> None:
     """`heights` (n, 3) are each shape's bottom and top in metres above the sensor, and its lean."""
-    cos, sin, reach = np.cos(fan.angles), np.sin(fan.angles), fan.ranges.max()
+    cos, sin, reach = np.empty(len(fan.angles)), np.empty(len(fan.angles)), _longest(fan.ranges)
+    for beam in range(len(cos)):
+        cos[beam], sin[beam] = math.cos(fan.angles[beam]), math.sin(fan.angles[beam])
     for i, segment in enumerate(segments):
         ax, ay, bx, by = segment[0] - fan.x, segment[1] - fan.y, segment[2] - fan.x, segment[3] - fan.y
         if min(ax * ax + ay * ay, bx * bx + by * by) > (reach + 1) ** 2:
@@ -66,7 +76,7 @@ def cast_on_segments(fan: Fan, segments: Array, heights: Array) -> None:
 
 @kernel
 def cast_on_discs(fan: Fan, discs: Array, heights: Array, roundness: float) -> None:
-    reach = fan.ranges.max()
+    reach = _longest(fan.ranges)
     for i, disc in enumerate(discs):
         x, y = disc[0] - fan.x, disc[1] - fan.y
         centre = math.sqrt(x * x + y * y)

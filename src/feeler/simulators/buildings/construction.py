@@ -7,8 +7,8 @@ import shapely
 from numpy.random import Generator
 
 from feeler.simulators.buildings.doors import add_fire_door, connect
-from feeler.simulators.buildings.layouts import Box, Cell, Layout
 from feeler.simulators.buildings.masonry import Face, Masonry, Opening, faces, is_open_side, somewhere
+from feeler.simulators.buildings.plan import Box, Cell, Layout
 
 
 def build(layout: Layout, rng: Generator) -> Masonry:
@@ -45,10 +45,8 @@ def _add_slanting_corridor(masonry: Masonry, rng: Generator) -> None:
     width, steps = rng.uniform(1.3, 2.8), np.linspace(0, 1, 40)[:, None]
     bulge = rng.choice([0, rng.uniform(-0.6, 0.6)]) * (end - start)[::-1] * [1, -1]
     spine = start + steps * (end - start) + steps * (1 - steps) * bulge
-    line, existing = (
-        shapely.LineString(spine),
-        shapely.union_all([shapely.box(*cell.box) for cell in corridors]),
-    )
+    line = shapely.LineString(spine)
+    existing = shapely.union_all([shapely.box(*cell.box) for cell in corridors])
     masonry.solids.append(line.buffer(width / 2 + wall, quad_segs=2).difference(existing))
     masonry.cuts.append(line.buffer(width / 2, cap_style="flat"))
     masonry.bays += [corridors[0]._replace(box=Box(x, y, x, y).grown(0.42 * width)) for x, y in spine]
@@ -67,20 +65,7 @@ def _decorate(masonry: Masonry, face: Face, rich: float, pilaster_spacing: float
             masonry.keep_clear.append(box)
 
     for _ in range(rng.poisson(rich * length / 5)):
-        width, depth = rng.triangular(0.6, 0.9, 2.0), rng.uniform(0.15, 0.9)
-        middle = rng.uniform(face.start, face.end)
-        shell = face.box(middle, width + 0.2, wall / 2 - depth - 0.1, wall / 2)
-        fits = face.start + wall + 0.2 < middle - width / 2 < face.end - wall - width - 0.2
-        behind = [cell for cell in masonry.layout.cells if cell != face.cell and cell.box.overlaps(shell)]
-        if fits and masonry.is_clear(shell) and all(cell.use != "corridor" for cell in behind):
-            alcove = face.box(middle, width, wall / 2 - depth, wall / 2 + 0.01)
-            masonry.solids.append(shapely.box(*shell))
-            masonry.cuts.append(shapely.box(*alcove))
-            masonry.bays.append(face.cell._replace(box=alcove))
-            masonry.keep_clear.append(shell.grown(0.25))
-            masonry.openings.append(
-                Opening(*face.point(middle, wall / 2 - depth), width, face.axis, "recess")
-            )
+        _add_alcove(masonry, face, rng)
     if length > 3 and rng.random() < 0.25 * rich:
         width, depth = rng.uniform(2.5, min(length, 16)), rng.uniform(0.15, 0.39) * min(breadth, 6)
         middle = somewhere(face, width, 0.0, rng)
@@ -98,6 +83,22 @@ def _decorate(masonry: Masonry, face: Face, rich: float, pilaster_spacing: float
             add_solid(middle, width, depth)
     for _ in range(rng.poisson(rich * length / 10)):
         add_solid(rng.uniform(face.start, face.end), rng.uniform(0.1, 1.8), rng.uniform(0.05, 0.7))
+
+
+def _add_alcove(masonry: Masonry, face: Face, rng: Generator) -> None:
+    wall = masonry.layout.wall
+    width, depth = rng.triangular(0.6, 0.9, 2.0), rng.uniform(0.15, 0.9)
+    middle = rng.uniform(face.start, face.end)
+    shell = face.box(middle, width + 0.2, wall / 2 - depth - 0.1, wall / 2)
+    fits = face.start + wall + 0.2 < middle - width / 2 < face.end - wall - width - 0.2
+    behind = [cell for cell in masonry.layout.cells if cell != face.cell and cell.box.overlaps(shell)]
+    if fits and masonry.is_clear(shell) and all(cell.use != "corridor" for cell in behind):
+        alcove = face.box(middle, width, wall / 2 - depth, wall / 2 + 0.01)
+        masonry.solids.append(shapely.box(*shell))
+        masonry.cuts.append(shapely.box(*alcove))
+        masonry.bays.append(face.cell._replace(box=alcove))
+        masonry.keep_clear.append(shell.grown(0.25))
+        masonry.openings.append(Opening(*face.point(middle, wall / 2 - depth), width, face.axis, "recess"))
 
 
 def _add_pillars_and_screens(masonry: Masonry, room: Cell, rng: Generator) -> None:

@@ -6,8 +6,8 @@ import math
 import shapely
 from numpy.random import Generator
 
-from feeler.simulators.buildings.layouts import Cell
 from feeler.simulators.buildings.masonry import Face, Masonry, Opening, faces, shared, somewhere
+from feeler.simulators.buildings.plan import Cell
 
 
 def connect(masonry: Masonry, rng: Generator) -> None:
@@ -31,9 +31,8 @@ def connect(masonry: Masonry, rng: Generator) -> None:
             continue
         linked = {space: ours if group == theirs else group for space, group in linked.items()}
         length = face.end - face.start - layout.wall
-        if length > 2.6 and rng.random() < {"lobby": 0.6, "home": 0.08, "gallery": 0.1}.get(
-            face.cell.use, 0.02
-        ):
+        archways = {"lobby": 0.6, "home": 0.08, "gallery": 0.1}.get(face.cell.use, 0.02)
+        if length > 2.6 and rng.random() < archways:
             _add_archway(masonry, face, rng.uniform(2.4, length), rng)
         else:
             bay = other.use == "corridor" and rng.random() < in_bays
@@ -104,11 +103,8 @@ def add_fire_door(masonry: Masonry, corridor: Cell, rng: Generator) -> None:
         thickness, width = rng.uniform(0.06, 0.3), min(span - wall - 0.3, rng.uniform(0.85, 1.8))
         surroundings = face.box(centre, span, -0.5, 0.5)
         others = [cell.box for cell in masonry.layout.cells if cell.space == 0 and cell != corridor]
-        if (
-            width < 0.8
-            or not masonry.is_clear(surroundings)
-            or any(map(surroundings.grown(0.1).overlaps, others))
-        ):
+        is_at_junction = any(map(surroundings.grown(0.1).overlaps, others))
+        if width < 0.8 or is_at_junction or not masonry.is_clear(surroundings):
             continue
         middle = centre + rng.uniform(-0.5, 0.5) * (span - wall - width - 0.1) * rng.integers(2)
         masonry.solids.append(shapely.box(*face.box(centre, span, -thickness / 2, thickness / 2)))

@@ -31,16 +31,8 @@ class Drive:
         frames = np.arange(len(ranges))
         offsets = np.arange(len(ranges) + 1) * len(self.angles)
         angles = np.tile(self.angles, len(ranges))
-        return Scans(
-            frames,
-            self.times[rows],
-            frames == 0,
-            self.odometry[rows],
-            offsets,
-            angles,
-            ranges.ravel(),
-            frames >= 0,
-        )
+        times, poses, restarts, timed = self.times[rows], self.odometry[rows], frames == 0, frames >= 0
+        return Scans(frames, times, restarts, poses, offsets, angles, ranges.ravel(), timed)
 
 
 def drive(

@@ -20,8 +20,8 @@ from feeler.simulators.buildings.furniture import (
     stand,
     table,
 )
-from feeler.simulators.buildings.layouts import Box, Cell
 from feeler.simulators.buildings.masonry import Masonry
+from feeler.simulators.buildings.plan import Box, Cell
 
 Maker = Callable[[Generator], Piece]
 # By use: what stands along the walls, and how many pieces are tried for each metre of wall.
@@ -121,13 +121,10 @@ class Furnishing:
         rng, taken = self._rng, self._taken
         self._taken = taken[: len(taken) - len(hosts)]
         for _ in range(rng.poisson(len(hosts) * max(0.0, 0.5 * (fullness - 1)))):
-            host, piece = (
-                hosts[rng.integers(len(hosts))],
-                (heap, stand, crate, curved_back)[rng.integers(4)](rng),
-            )
-            self._put(
-                piece, rng.uniform(host.x0, host.x1), rng.uniform(host.y0, host.y1), rng.uniform(0, 6.3)
-            )
+            host = hosts[rng.integers(len(hosts))]
+            piece = (heap, stand, crate, curved_back)[rng.integers(4)](rng)
+            x, y = rng.uniform(host.x0, host.x1), rng.uniform(host.y0, host.y1)
+            self._put(piece, x, y, rng.uniform(0, 6.3))
 
     def _add_lanes(self, cell: Cell) -> None:
         """Keep straight ways free through a large room. They look much like corridors, and are not."""

@@ -25,10 +25,9 @@ class Laser:
 
     @staticmethod
     def random(rng: Generator) -> "Laser":
+        fields_of_view = [rng.uniform(90, 180), 180, 240, 270, 360]
         return Laser(
-            field_of_view=rng.choice(
-                [rng.uniform(90, 180), 180, 240, 270, 360], p=[0.14, 0.38, 0.08, 0.16, 0.24]
-            ),
+            field_of_view=rng.choice(fields_of_view, p=[0.14, 0.38, 0.08, 0.16, 0.24]),
             resolution=rng.choice([0.25, 0.36, 0.5, 0.75, 1.0, 2.0], p=[0.06, 0.1, 0.32, 0.1, 0.38, 0.04]),
             reach=rng.choice([rng.uniform(3.5, 6), rng.uniform(6, 12), 25], p=[0.22, 0.18, 0.6]),
             noise=rng.uniform(0.003, 0.022),
@@ -45,19 +44,14 @@ class Laser:
     def measure(self, building: Building, poses: Array, legs: Array, rng: Generator) -> tuple[Array, Array]:
         """Ranges (scans, beams) from poses (scans, 3), and the owner of what each beam hit."""
         ranges, owners = self._cast(building, poses, legs, rng)
-        behind = np.roll(ranges, rng.choice([-1, 1]), axis=1)
-        mixed = (
-            (behind - ranges > 0.15)
-            & (behind - ranges < 1.6)
-            & (rng.random(ranges.shape) < self.mixed_pixels)
-        )
-        ranges += mixed * rng.random(ranges.shape) * (behind - ranges)
+        jumps = np.roll(ranges, rng.choice([-1, 1]), axis=1) - ranges
+        mixed = (jumps > 0.15) & (jumps < 1.6) & (rng.random(ranges.shape) < self.mixed_pixels)
+        ranges += mixed * rng.random(ranges.shape) * jumps
         ranges += rng.normal(0, self.noise, ranges.shape) * (1 + ranges / 12)
         # Real dropouts come singly and in runs.
         run, beams = int(rng.choice([1, 1, 4, 10])), ranges.shape[1]
-        owners[rng.random((len(poses), beams // run + 1)).repeat(run, axis=1)[:, :beams] < self.dropouts] = (
-            NOTHING
-        )
+        luck = rng.random((len(poses), beams // run + 1)).repeat(run, axis=1)[:, :beams]
+        owners[luck < self.dropouts] = NOTHING
         ranges[(owners == NOTHING) | (ranges < 0.05)] = np.inf
         stray = rng.random(ranges.shape) < rng.choice([0, 0.002])
         ranges[stray] = rng.uniform(0.3, self.reach, stray.sum())
@@ -81,9 +75,8 @@ class Laser:
         leg_heights, highest = heights(legs[0, :, 3]), rng.uniform(0, 2 * np.pi)
         rocking = 0.15 * (np.ptp(poses[:, 0]) > 0)
         for scan, (x, y, heading) in enumerate(poses):
-            slopes = np.radians(self.tilt) * (
-                np.cos(angles - highest) + rng.normal(0, rocking) * np.cos(angles)
-            )
+            nodding = rng.normal(0, rocking) * np.cos(angles)
+            slopes = np.radians(self.tilt) * (np.cos(angles - highest) + nodding)
             fan = Fan(x, y, angles + heading, slopes, rng.random(len(angles)), ranges[scan], owners[scan])
             cast_on_segments(fan, building.segments, segment_heights)
             cast_on_discs(fan, building.discs, disc_heights, self.roundness)
@@ -94,7 +87,6 @@ class Laser:
 def _heights(count: int, share: float, rng: Generator) -> Array:
     """(count, 3) Bottom, top and lean. A `share` lean, and begin or end near the sensor's height."""
     edge, is_top = rng.normal(0, 0.07, count), rng.random(count) < 0.5
-    bounds = np.column_stack(
-        [np.where(is_top, -np.inf, edge), np.where(is_top, edge, np.inf), rng.normal(0, 0.8, count)]
-    )
+    bottom, top = np.where(is_top, -np.inf, edge), np.where(is_top, edge, np.inf)
+    bounds = np.column_stack([bottom, top, rng.normal(0, 0.8, count)])
     return np.where(rng.random((count, 1)) < share, bounds, _UPRIGHT)

@@ -1,6 +1,5 @@
 """Simulated drives as ordinary CARMEN logs with a label file."""
 
-import gzip
 import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,7 +8,6 @@ import numpy as np
 
 from feeler.base import progress
 from feeler.base.arrays import Array
-from feeler.base.output import replacing
 from feeler.features.laser.clutter import CLUTTERED_FROM, clutter
 from feeler.simulators.buildings import PLACES
 from feeler.simulators.buildings.building import WALL, generate
@@ -17,7 +15,8 @@ from feeler.simulators.buildings.casting import NOTHING
 from feeler.simulators.buildings.drive import Drive, drive
 from feeler.simulators.buildings.laser import Laser
 from feeler.simulators.buildings.layouts import LAYOUTS
-from feeler.simulators.labels import write_labels
+from feeler.simulators.files import write_log
+from feeler.simulators.labels import spans_of, write_labels
 
 _SCANS = 600
 
@@ -39,11 +38,8 @@ def write_logs(folder: Path, count: int, seed: int, labels_of: Callable[[Drive],
     for index in progress.track("Simulating buildings", range(count), count):
         rng, kind, laser = np.random.default_rng([seed, index]), next(kinds), Laser()
         trip, name = drive(generate(rng, kind), laser, rng, _SCANS), f"{index + 1:02}-{kind}.log.gz"
-        with replacing(folder / name) as scratch:
-            scratch.write_bytes(gzip.compress("".join(_carmen(trip, laser)).encode(), 4, mtime=0))
-        start = 0
-        for label, frames in itertools.groupby(labels_of(trip)):
-            rows.append((name, label, start, start := start + len(list(frames))))
+        write_log(folder / name, "".join(_carmen(trip, laser)), gzip_level=4)
+        rows += [(name, *span) for span in spans_of(labels_of(trip))]
     return write_labels(folder, [("path", "label", "start_frame", "end_frame"), *rows])
 
 

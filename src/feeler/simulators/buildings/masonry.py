@@ -6,7 +6,7 @@ from typing import NamedTuple
 import shapely
 from numpy.random import Generator
 
-from feeler.simulators.buildings.layouts import Box, Cell, Layout
+from feeler.simulators.buildings.plan import Box, Cell, Layout
 
 
 class Opening(NamedTuple):

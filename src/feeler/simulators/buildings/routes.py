@@ -29,9 +29,8 @@ def route(building: Building, length: float, rng: Generator) -> Array:
         while path[-1] != here:
             path.append(parents[path[-1]])
         here = path[0]
-        points = building.position(
-            ndimage.gaussian_filter1d(pixels[path[::-1]] * 1.0, 2.5, 0, mode="nearest")
-        )
+        smoothed = ndimage.gaussian_filter1d(pixels[path[::-1]] * 1.0, 2.5, 0, mode="nearest")
+        points = building.position(smoothed)
         dx, dy = ndimage.gaussian_filter1d(np.gradient(points, axis=0), 3.0, 0).T
         sway = ndimage.gaussian_filter1d(rng.normal(0, rng.uniform(0, 1.0), len(points)), 8.0)
         legs.append(np.column_stack([points, np.arctan2(dy, dx) + sway]))
@@ -75,9 +74,8 @@ def people(building: Building, path: Array, robot: Array, times: Array, count: i
         walked = rng.uniform(0, 2 * span) + speed * np.cumsum(np.maximum(1 + mood, 0) * np.gradient(times))
         centre = paced(path, np.abs(walked % (2 * span) - span))
         centre[:, :2] += rng.normal(0, 0.45 if speed else 0.9, 2)
-        centre[:, :2] += rng.uniform(0, 0.5) * np.sin(
-            np.outer(walked, rng.uniform(0.5, 2, 2)) + rng.uniform(0, 6.3)
-        )
+        weave, phases = rng.uniform(0, 0.5), np.outer(walked, rng.uniform(0.5, 2, 2)) + rng.uniform(0, 6.3)
+        centre[:, :2] += weave * np.sin(phases)
         facing = centre[:, 2] + (0.0 if speed else rng.uniform(0, 2 * math.pi))
         # With this swing, the foot that carries the weight stays about where it is.
         swing = (0.08 + 0.13 * speed) * rng.uniform(0.7, 1.3)

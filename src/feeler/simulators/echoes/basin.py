@@ -63,9 +63,8 @@ def ping(basin: Basin, rng: Rng) -> Sweep:
         off_axis = np.angle(np.exp(1j * angles) / normal)[:, None]
         power += rng.uniform(0, 0.3) * np.exp(-((off_axis / 0.6) ** 2)) * _echo(ranges - side, 0.01 * size)
     patches = gaussian_filter(rng.standard_normal(power.shape, np.float32), (4, 15))
-    power += basin.murk**2 * np.exp(0.8 * patches / patches.std()) + 20 * np.exp(
-        -ranges / (0.015 * basin.reach)
-    )
+    ring_down = 20 * np.exp(-ranges / (0.015 * basin.reach))
+    power += basin.murk**2 * np.exp(0.8 * patches / patches.std()) + ring_down
     grains = [gaussian_filter(rng.standard_normal(power.shape, np.float32), (0.6, 1.5)) for _ in "iq"]
     speckle = np.hypot(*grains) / (1.25 * grains[0].std())
     counts = basin.gain * (np.sqrt(gaussian_filter(power, (1, 1))) * speckle) ** 0.7
@@ -90,10 +89,8 @@ def _walls(basin: Basin, angles: Array, ranges: Array, rng: Rng) -> tuple[Array,
     for bounce in range(3):
         distance, slant = distances[:, bounce, None], facing[:, bounce, None]
         strength = kept**bounce * (0.3 + 0.7 * slant + 3 * slant**200) / (0.5 + distance / size)
-        tails = _echo(ranges - distance, 0.02 * size / (slant + 0.2)) + 0.04 * _echo(
-            ranges - distance, size / 2
-        )
-        power += strength * tails
+        beyond = ranges - distance
+        power += strength * (_echo(beyond, 0.02 * size / (slant + 0.2)) + 0.04 * _echo(beyond, size / 2))
     return power, distances[:, 0]
 
 

@@ -98,9 +98,8 @@ def _echoes(room: Room, device: Device, headings: Array) -> tuple[Array, Array]:
     totals = np.hypot(lengths[:, None], drops)
     path, kind = np.nonzero((totals > 0) & (totals < 2 * device.reach))
     total = totals[path, kind]
-    level = np.cos(
-        np.minimum(np.arcsin(drops[kind] / total) * device.beam / device.vertical_beam, math.pi / 2)
-    )
+    elevation = np.arcsin(drops[kind] / total) * device.beam / device.vertical_beam
+    level = np.cos(np.minimum(elevation, math.pi / 2))
     strengths = device.gain * loss[path] * room.floor ** np.array([0, 1, 1, 2])[kind]
     strengths = strengths * np.exp(-device.absorption * total) / total
     for directions in leaving, arriving:

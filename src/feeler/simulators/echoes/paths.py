@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from feeler.base.arrays import Array
-from feeler.simulators.echoes.rooms import Room
+from feeler.simulators.echoes.rooms import Room, wall_vectors
 
 _MOST_BOUNCES = 4
 # A path into a corner would otherwise hit the very edge, and belong to both walls or to neither.
@@ -39,7 +39,7 @@ class Truth(NamedTuple):
 
 def trace(room: Room, reach: float) -> Iterator[Paths]:
     """Paths of one bounce, then of two and so on, for echoes from within `reach` metres."""
-    starts, spans = room.outline, np.roll(room.outline, -1) - room.outline
+    starts, spans = room.outline, wall_vectors(room.outline)
     walls, images = np.empty((1, 0), int), np.zeros((1, 1), complex)
     for _ in range(_MOST_BOUNCES):
         local = (images[:, -1:] - starts) / spans
@@ -74,7 +74,7 @@ def _unblocked(starts: Array, spans: Array, walls: Array, images: Array) -> Path
 
 def truths(room: Room, reach: float) -> list[Truth]:
     """The walls and right-angled corners that send an echo straight back."""
-    spans, found = np.roll(room.outline, -1) - room.outline, []
+    spans, found = wall_vectors(room.outline), []
     for label, paths in zip(("wall", "corner"), trace(room, reach), strict=False):
         for walls, length, leaving, arriving in zip(*paths, strict=True):
             point, incidence = leaving * length / 2, np.degrees(np.angle(leaving / spans[walls[0]])) % 90

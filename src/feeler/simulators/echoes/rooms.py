@@ -42,6 +42,11 @@ class Room(NamedTuple):
         return self._replace(outline=(self.outline - complex(*pose[:2])) * np.exp(-1j * pose[2]))
 
 
+def wall_vectors(outline: Array) -> Array:
+    """(n,) From each wall's start to its end."""
+    return np.roll(outline, -1) - outline
+
+
 def _box(rng: Rng, size: complex) -> Array:
     return np.array([0, size.real, size, 1j * size.imag])
 
@@ -93,7 +98,7 @@ def generate(rng: Rng, kind: str, mixed: bool, longest: float = 7.0) -> Room:
 
 def free_point(rng: Rng, outline: Array) -> complex:
     """Somewhere inside, and clear of the walls."""
-    spans = np.roll(outline, -1) - outline
+    spans = wall_vectors(outline)
     while True:
         x, y = (rng.uniform(part.min(), part.max()) for part in (outline.real, outline.imag))
         starts = outline - complex(x, y)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from feeler.base.arrays import Array, kernel
+from feeler.features.poses import wrapped
 from feeler.sensors.signals.signals import GRAVITY
 from feeler.simulators.quadcopter.airframe import ARM, ROTORS, STEP, TORQUE_PER_THRUST, Airframe
 
@@ -57,7 +58,7 @@ def control(pose: Array, twist: Array, goal: Array, tuning: Array, last_rates: A
     az = velocity * (position * (goal[2] - pose[2]) + goal[6] - twist[2])
     wanted_roll = min(_MOST_TILT, max(-_MOST_TILT, (ax * math.sin(yaw) - ay * math.cos(yaw)) / GRAVITY))
     wanted_pitch = min(_MOST_TILT, max(-_MOST_TILT, (ax * math.cos(yaw) + ay * math.sin(yaw)) / GRAVITY))
-    yaw_error = (goal[3] - yaw + math.pi) % math.tau - math.pi
+    yaw_error = wrapped(goal[3] - yaw)
 
     roll_change, pitch_change = (twist[3] - last_rates[0]) / STEP, (twist[4] - last_rates[1]) / STEP
     about_x = tilt_rate * (attitude * (wanted_roll - roll) - twist[3]) - tilt_damping * roll_change

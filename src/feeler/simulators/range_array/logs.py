@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from feeler.base.output import replacing
 from feeler.formats.images.columns import names_by_place
 from feeler.sensors.images.images import EMPTY
+from feeler.simulators.files import as_csv, write_log
 from feeler.simulators.labels import write_labels
 from feeler.simulators.range_array.blocks import Placement, listed_poses
 from feeler.simulators.range_array.scanner import Scanner
@@ -35,6 +35,4 @@ def _write_images(
     path: Path, scanner: Scanner, scenes: Sequence[Placement | None], rng: np.random.Generator
 ) -> None:
     millimetres = 1000 * scanner.read(scenes, rng).reshape(len(scenes), -1)
-    header = ",".join(names_by_place(scanner.grid, scanner.cell))
-    with replacing(path) as scratch:
-        np.savetxt(scratch, millimetres, "%.1f", ",", header=header, comments="")
+    write_log(path, as_csv(names_by_place(scanner.grid, scanner.cell), millimetres, "%.1f"))

@@ -57,7 +57,8 @@ def train_networks(drives: int, seed: int = 0) -> dict[str, Network]:
     learner = MLPRegressor(hidden_layer_sizes=(64, 64), alpha=0.01, batch_size=256, random_state=seed)
     lessons, scaler = [], StandardScaler()
     controller: Callable[[float], Controller] = Pid
-    for indices in progress.track("Training controllers", np.array_split(range(drives), _ROUNDS), _ROUNDS):
+    rounds = np.array_split(range(drives), min(drives, _ROUNDS))
+    for indices in progress.track("Training controllers", rounds, len(rounds)):
         lessons += [_lesson(random_drive(seed, index, controller)) for index in indices]
         inputs, changes, states = map(np.concatenate, zip(*lessons, strict=True))
         if not indices[0]:
@@ -84,9 +85,8 @@ def _teach(learner: Any, scaler: Any, inputs: Array, changes: Array) -> Network:
     scaled = scaler.transform(inputs)
     for _ in range(_EPOCHS):
         learner.partial_fit(scaled, changes / _USUAL_CHANGE)
-    weights, biases = (
-        [layer.astype(float) for layer in own] for own in (learner.coefs_, learner.intercepts_)
-    )
+    weights = [layer.astype(float) for layer in learner.coefs_]
+    biases = [layer.astype(float) for layer in learner.intercepts_]
     weights[0] /= scaler.scale_[:, None]
     biases[0] -= scaler.mean_ @ weights[0]
     weights[-1] *= _USUAL_CHANGE
