@@ -10,12 +10,19 @@ import shapely
 from shape_samples import ranges
 
 import feeler
-from feeler.features.silhouettes.moments import hu_moments
+from feeler.features.silhouettes.moments import ETA_SIZE, invariants, normalised_moments
 from feeler.models.sofm import fit_sofm, learn
 from feeler.models.som import positions
 from feeler.sensors.images.images import zone_centres
 from feeler.simulators.range_array.blocks import Placement, listed_poses
 from feeler.simulators.range_array.scanner import Scanner
+
+
+def hu_moments(image, cell):
+    eta, moments = np.empty(ETA_SIZE, np.float32), np.empty(7, np.float32)
+    normalised_moments(image.astype(np.float32).ravel(), *image.shape, *np.float32(cell), eta)
+    invariants(eta, moments)
+    return moments
 
 
 @pytest.mark.parametrize("cell", [(1.0, 1.0), (0.025, 0.05)])

@@ -1,4 +1,4 @@
-"""The places where a wall or a corner may be, and how well the rest of the sweep explains each.
+"""How well the rest of the sweep explains each place where a wall or a corner may be.
 
 No clue depends on the gain: amplitudes enter only as ratios to each other or to the noise.
 """
@@ -7,11 +7,12 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes import room
 from feeler.features.echoes.ghosts import ghost_clues
-from feeler.features.echoes.lobes import AMPLITUDE, BEARING, RANGE, WIDTH, without_noise
+from feeler.features.echoes.lobes import AMPLITUDE, BEARING, RANGE, WIDTH
 from feeler.features.echoes.picture import CELL, CELLS, Picture, level_at
+from feeler.features.echoes.places import LIKELY, MEETING, PUSH, find_places
 from feeler.features.poses import wrapped
 
 NAMES = [
@@ -22,41 +23,10 @@ NAMES = [
     *("beta1", "ghost1", "beta2", "ghost2", "beta_shortfall", "inside_sector"),
 ]
 _CLUES = len(NAMES)
-_LIKELY, _MEETING, _IS_LOBE, _SHIFT = range(4, 8)
 _FAR = 1.0
-_PUSH = math.radians(14)
 
 
-@kernel
-def find_places(picture: Picture, lobes: Array, is_wall: Array) -> Array:
-    """(n, 8) The lobes, and where two walls meet. A lobe close to such a place is moved there."""
-    places, count = np.zeros((len(lobes) + is_wall.sum() ** 2, 8)), len(lobes)
-    for i in range(len(lobes)):
-        for column in range(4):
-            places[i, column] = lobes[i, column]
-        places[i, _LIKELY], places[i, _IS_LOBE] = is_wall[i], 1
-    reach = picture.first + picture.step * (picture.levels.shape[1] - 1)
-    for i in range(len(lobes)):
-        for j in range(len(lobes) if is_wall[i] else 0):
-            bearing, distance = room.meeting(lobes[i], lobes[j])
-            if not (is_wall[j] and distance < reach and picture.seen[round(bearing / CELL) % CELLS]):
-                continue
-            target, least = count, 1.0
-            for k in range(len(lobes)):
-                late = (lobes[k, RANGE] - distance) / (0.5 * picture.pulse)
-                shift = math.hypot(wrapped(lobes[k, BEARING] - bearing) / _PUSH, late)
-                if shift < least and not is_wall[k]:
-                    target, least = k, shift
-            count += target == count
-            places[target, BEARING], places[target, RANGE] = bearing, distance
-            places[target, AMPLITUDE] = max(
-                places[target, AMPLITUDE], without_noise(picture, level_at(picture, bearing, distance))
-            )
-            places[target, _MEETING], places[target, _SHIFT] = 1, least
-    return places[:count]
-
-
-@kernel
+@subkernel
 def _against_walls(picture: Picture, place: Array, walls: Array, absorption: float, clues: Array) -> int:
     """Fill seven clues, and return the wall on whose line the place lies best, or -1."""
     best, off_axis, square, nearest, second, beyond = -1, _FAR, 0, _FAR, _FAR, -_FAR
@@ -72,28 +42,21 @@ def _against_walls(picture: Picture, place: Array, walls: Array, absorption: flo
             best, nearest, second = i, off, nearest
         elif walls[i, RANGE] < place[RANGE] and abs(off) < abs(second):
             second = off
-    clues[0], clues[1], clues[2], clues[3], clues[4], clues[5], clues[6] = (
-        off_axis,
-        square,
-        nearest,
-        second,
-        0,
-        0,
-        beyond,
-    )
+    clues[0], clues[1], clues[2], clues[3] = off_axis, square, nearest, second
+    clues[4], clues[5], clues[6] = 0, 0, beyond
     if best >= 0:
         clues[4] = abs(wrapped(place[BEARING] - walls[best, BEARING]))
         clues[5] = _ratio(place, walls[best], absorption)
     return best
 
 
-@kernel
+@subkernel
 def _ratio(place: Array, other: Array, absorption: float) -> float:
     own = room.strength(place[AMPLITUDE], place[RANGE], absorption)
     return max(-8.0, own - room.strength(other[AMPLITUDE], other[RANGE], absorption))
 
 
-@kernel
+@subkernel
 def _shape(picture: Picture, place: Array, walls: Array, beam: float, clues: Array) -> None:
     """Fill six clues: how the levels around a place divide between it and the wall nearest in bearing."""
     bearing, distance, apart = place[BEARING], place[RANGE], math.pi
@@ -101,10 +64,8 @@ def _shape(picture: Picture, place: Array, walls: Array, beam: float, clues: Arr
         turn = wrapped(walls[i, BEARING] - bearing)
         apart = turn if abs(turn) < abs(apart) and walls[i, RANGE] != distance else apart
     side, scale = math.copysign(0.4 * beam, apart), max(level_at(picture, bearing, distance), picture.noise)
-    outer, by_wall = (
-        level_at(picture, bearing - side, distance),
-        level_at(picture, bearing + apart + side, distance),
-    )
+    outer = level_at(picture, bearing - side, distance)
+    by_wall = level_at(picture, bearing + apart + side, distance)
     near, far = math.exp(-4 * (side / beam) ** 2), math.exp(-4 * ((apart + side) / beam) ** 2)
     spread = max(near**2 - far**2, 0.02) * scale
     clues[0], clues[1] = (near * outer - far * by_wall) / spread, (near * by_wall - far * outer) / spread
@@ -113,7 +74,7 @@ def _shape(picture: Picture, place: Array, walls: Array, beam: float, clues: Arr
     clues[5] = level_at(picture, bearing, distance + 0.6 * picture.pulse) / scale
 
 
-@kernel
+@subkernel
 def _company(
     picture: Picture, places: Array, own: int, height: float, absorption: float, clues: Array
 ) -> None:
@@ -134,7 +95,7 @@ def _company(
     clues[2], clues[3] = miss, junction / max(place[AMPLITUDE], picture.noise)
 
 
-@kernel
+@subkernel
 def _cells_inside(seen: Array, cell: int) -> int:
     """To the nearer edge of the sector, up to a quarter turn."""
     for step in range(CELLS // 4):
@@ -154,7 +115,7 @@ def describe(picture: Picture, lobes: Array, beam: float, absorption: float) -> 
     for i in range(len(places)):
         place, row = places[i], clues[i]
         for column in range(4):
-            row[column] = place[_LIKELY + column]
+            row[column] = place[LIKELY + column]
         row[4], row[5] = place[WIDTH] / beam, math.log(1 + place[AMPLITUDE] / picture.noise)
         row[6] = max(-8.0, room.strength(place[AMPLITUDE], place[RANGE], absorption) - usual)
         row[7], row[8] = place[RANGE] / picture.pulse, seen
@@ -164,9 +125,9 @@ def describe(picture: Picture, lobes: Array, beam: float, absorption: float) -> 
         ghost_clues(picture, place, absorption, beam, row[28:])
         row[33] = _cells_inside(picture.seen, round(place[BEARING] / CELL))
         bearing, off_line, incidence = place[BEARING], row[11], row[13]
-        most = min(_PUSH, 1.5 * incidence, math.pi / 2 - incidence)
+        most = min(PUSH, 1.5 * incidence, math.pi / 2 - incidence)
         # Overlapping echoes push a lobe aside, but its range still says where on the wall's line it is.
-        if wall >= 0 and not place[_LIKELY] + place[_MEETING] and abs(off_line) < most:
+        if wall >= 0 and not place[LIKELY] + place[MEETING] and abs(off_line) < most:
             bearing -= off_line * math.copysign(1.0, wrapped(bearing - walls[wall, BEARING]))
         points[i, 0], points[i, 1] = place[RANGE] * math.cos(bearing), place[RANGE] * math.sin(bearing)
     return points, clues

@@ -85,12 +85,8 @@ def _rises(sums: Array) -> Array:
     for scale in range(len(WINDOWS)):
         window, share = WINDOWS[scale], np.float32(1 / WINDOWS[scale])
         for cell in range(CELLS):
-            early, middle, late = (
-                sums[cell, MARGIN - window :],
-                sums[cell, MARGIN:],
-                sums[cell, MARGIN + window :],
-            )
-            row = rises[scale, cell]
+            early, late = sums[cell, MARGIN - window :], sums[cell, MARGIN + window :]
+            middle, row = sums[cell, MARGIN:], rises[scale, cell]
             for column in range(BINS):
                 row[column] = share * ((late[column] - middle[column]) - (middle[column] - early[column]))
     return rises

@@ -7,7 +7,7 @@ leave a wall for its neighbour's mirror image.
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes.edges import BINS, CELLS, Edges
 from feeler.features.echoes.rivalry import NEVER, votes_along
 
@@ -21,12 +21,12 @@ _SAME_CELLS, _SAME_BINS, _WIDEST_GAP = 6, 12, 10
 """Two stretches are one wall if their normals and ranges are this close, and so few cells lie between."""
 
 
-@kernel
+@subkernel
 def _cells_apart(cell: int, other: int) -> int:
     return min((cell - other) % CELLS, (other - cell) % CELLS)
 
 
-@kernel
+@subkernel
 def cross(lines: Array, bins: Array, line: int, other: int, cell: int) -> bool:
     """Whether two lines make a corner close to where `cell` begins."""
     if _cells_apart(lines[line, 0], lines[other, 0]) < _SHALLOWEST_CORNER:
@@ -38,7 +38,7 @@ def cross(lines: Array, bins: Array, line: int, other: int, cell: int) -> bool:
     return early * late <= 0 or min(abs(early), abs(late)) <= 2
 
 
-@kernel
+@subkernel
 def _best_path(shown: Array, bins: Array, lines: Array) -> Array:
     """It goes round twice and keeps the middle turn, so that where it starts doesn't matter."""
     count = len(lines)
@@ -68,7 +68,7 @@ def _best_path(shown: Array, bins: Array, lines: Array) -> Array:
     return owners
 
 
-@kernel
+@subkernel
 def _drop_slivers(path: Array) -> None:
     """The path may use a line for a cell or two, just to step from one wall to another beside it."""
     for first in range(CELLS):
@@ -76,7 +76,7 @@ def _drop_slivers(path: Array) -> None:
             path[first] = OPEN
 
 
-@kernel
+@subkernel
 def _joined(path: Array, bins: Array, lines: Array) -> Array:
     """An echo begins earlier where it is strong, so a wall may be two lines with a step or gap between."""
     owners = path.copy()

@@ -38,17 +38,15 @@ class Fused:
 
     def reaching(self, *points: complex) -> "Fused":
         along = [self.local(point).imag for point in points]
-        return replace(
-            self, ends=tuple(self.point + 1j * self.normal * end for end in (min(along), max(along)))
-        )
+        ends = tuple(self.point + 1j * self.normal * end for end in (min(along), max(along)))
+        return replace(self, ends=ends)
 
     def is_same(self, other: "Fused") -> bool:
         slack = _slack(max(self.nearest, other.nearest))
         if not (self.normal and other.normal):
             return self.normal == other.normal and abs(self.point - other.point) < 1.5 * slack
-        (start, end), (first, last) = (
-            sorted(self.local(end).imag for end in own.ends) for own in (self, other)
-        )
+        start, end = sorted(self.local(point).imag for point in self.ends)
+        first, last = sorted(self.local(point).imag for point in other.ends)
         is_parallel, off = (self.normal / other.normal).real > _PARALLEL, self.local(other.point)
         is_in_line = abs(off.real) < 0.08 + 0.01 * other.nearest + 0.02 * abs(off.imag)
         return is_parallel and is_in_line and max(first - end, start - last) < _WIDEST_GAP
@@ -84,10 +82,8 @@ def sightings_of(objects: Sequence[Landmark], pose: Sequence[float]) -> list[Fus
             normal = (ends[1] - ends[0]) / 1j if ends else point
             if not (normal := normal and normal / abs(normal)):
                 continue
-            ends = ends or [
-                point,
-                *(end for end in corners if abs(((end - point) / normal).real) < _slack(abs(end)) / 2),
-            ]
+            in_line = [end for end in corners if abs(((end - point) / normal).real) < _slack(abs(end)) / 2]
+            ends = ends or [point, *in_line]
             seen = replace(seen, normal=turn * normal).reaching(*(origin + turn * end for end in ends))
         found.append(seen)
     return found

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes import room
 from feeler.features.echoes.lobes import AMPLITUDE, BEARING, RANGE, SIGNIFICANT, WIDTH, vertex, without_noise
 from feeler.features.echoes.picture import Picture, level_at
@@ -18,7 +18,7 @@ _MOST_BOUNCES, _RING = 3.5, 1.7
 _EQUIDISTANT = 5.0
 
 
-@kernel
+@subkernel
 def _is_reflector(lobes: Array, own: int, beam: float) -> bool:
     """Not a ring, nor the floor's or the opposite wall's echo by way of a nearer reflector."""
     for other in range(own):
@@ -28,18 +28,15 @@ def _is_reflector(lobes: Array, own: int, beam: float) -> bool:
     return lobes[own, WIDTH] < _RING * beam
 
 
-@kernel
+@subkernel
 def _find_ghosts(picture: Picture, bearing: float, row: Array) -> None:
     """Fill in the distances and amplitudes of the two strongest peaks before the reflector's."""
     before = level = 0.0
     for column in range(int((row[_D] - picture.pulse / 2 - picture.first) / picture.step) + 1):
         after = level_at(picture, bearing, picture.first + (column + 1) * picture.step)
         amplitude = without_noise(picture, level)
-        if (
-            before < level >= after
-            and level > SIGNIFICANT * picture.noise
-            and amplitude > row[_SECOND + _MEASURED]
-        ):
+        is_peak = before < level >= after and level > SIGNIFICANT * picture.noise
+        if is_peak and amplitude > row[_SECOND + _MEASURED]:
             distance, slot = picture.first + (column + vertex(before, level, after)) * picture.step, _SECOND
             if amplitude > row[_FIRST + _MEASURED]:
                 row[_SECOND], row[_SECOND + _MEASURED], slot = row[_FIRST], row[_FIRST + _MEASURED], _FIRST
@@ -47,7 +44,7 @@ def _find_ghosts(picture: Picture, bearing: float, row: Array) -> None:
         before, level = level, after
 
 
-@kernel
+@subkernel
 def _explain_ghosts(row: Array, wall: float, absorption: float, beam: float) -> None:
     """Fill in each ghost's incidence (eq. 1), and the amplitude that a wall there would give (eq. 2)."""
     for slot in _FIRST, _SECOND:
@@ -55,16 +52,15 @@ def _explain_ghosts(row: Array, wall: float, absorption: float, beam: float) -> 
             distance = max(row[slot + _DISTANCE], 1e-3)
             beta = math.acos(min(distance / row[_D], 1.0))
             row[slot + _BETA] = math.degrees(beta)
-            row[slot + _EXPECTED] = math.exp(wall - 2 * absorption * distance - 4 * (beta / beam) ** 2) / (
-                2 * distance
-            )
+            unspread = math.exp(wall - 2 * absorption * distance - 4 * (beta / beam) ** 2)
+            row[slot + _EXPECTED] = unspread / (2 * distance)
     # From midway between them, both walls' ghosts are one peak.
     if abs(row[_FIRST + _BETA] - 45) < _EQUIDISTANT and abs(row[_SECOND + _BETA] - 45) > 2 * _EQUIDISTANT:
         for column in range(4):
             row[_SECOND + column] = row[_FIRST + column]
 
 
-@kernel
+@subkernel
 def ghost_clues(picture: Picture, place: Array, absorption: float, beam: float, clues: Array) -> None:
     """Fill five clues, which tell a corner from a wall even if its own walls are out of view.
 
@@ -103,6 +99,5 @@ def normalised(rows: Array, quiet: float) -> Array:
     ghosts = rows[:, _FIRST:].reshape(-1, 2, 4)
     errors = np.minimum(np.abs(1 - ghosts[..., _MEASURED] / np.maximum(ghosts[..., _EXPECTED], 1e-30)), 1)
     shortfall = 1 - ghosts[..., _BETA].sum(axis=1) / 90
-    return np.column_stack([rows[:, _N] / 2, errors, shortfall, ghosts[..., _MEASURED] / quiet]).astype(
-        np.float32
-    )
+    columns = [rows[:, _N] / 2, errors, shortfall, ghosts[..., _MEASURED] / quiet]
+    return np.column_stack(columns).astype(np.float32)

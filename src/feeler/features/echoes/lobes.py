@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes.picture import BLUR, CELL, CELLS, Picture
 from feeler.features.poses import wrapped
 
@@ -18,23 +18,21 @@ _FLANK = 0.6
 _USUAL_BEAM = math.radians(55)
 
 
-@kernel
+@subkernel
 def vertex(before: float, middle: float, after: float) -> float:
     """Where the parabola through three even samples peaks, in steps from the middle one."""
     bend = 2 * middle - before - after
     return min(1.0, max(-1.0, (after - before) / (2 * bend))) if bend > 0 else 0.0
 
 
-@kernel
+@subkernel
 def _is_peak(picture: Picture, cell: int, column: int) -> bool:
     levels, level = picture.levels, picture.levels[cell, column]
     for step in range(-2, 3):
-        other = (cell + step) % CELLS
-        if abs(step) < 2 and not picture.seen[other]:
+        other, reach = (cell + step) % CELLS, 1 if abs(step) < 2 else 0
+        if reach and not picture.seen[other]:
             return False
-        for beside in range(
-            column - 1 if abs(step) < 2 else column, column + 2 if abs(step) < 2 else column + 1
-        ):
+        for beside in range(column - reach, column + reach + 1):
             # Of equal neighbours, as where the sweep is clipped, the first is the peak.
             is_earlier = step < 0 or (step == 0 and beside < column)
             if levels[other, beside] > level or (is_earlier and levels[other, beside] == level):
@@ -42,7 +40,7 @@ def _is_peak(picture: Picture, cell: int, column: int) -> bool:
     return True
 
 
-@kernel
+@subkernel
 def _flank(picture: Picture, cell: int, column: int, side: int) -> float:
     """Cells to where a lobe falls to `_FLANK` of its top; NaN if the sweep ends or another begins first."""
     last = top = picture.levels[cell, column]
@@ -57,7 +55,7 @@ def _flank(picture: Picture, cell: int, column: int, side: int) -> float:
     return math.nan
 
 
-@kernel
+@subkernel
 def _measure(picture: Picture, cell: int, column: int, lobe: Array) -> None:
     levels, top = picture.levels, picture.levels[cell, column]
     left, right = _flank(picture, cell, column, -1), _flank(picture, cell, column, 1)
@@ -74,12 +72,12 @@ def _measure(picture: Picture, cell: int, column: int, lobe: Array) -> None:
     lobe[AMPLITUDE] = without_noise(picture, top * max(blurred / lobe[WIDTH], 1.0))
 
 
-@kernel
+@subkernel
 def without_noise(picture: Picture, level: float) -> float:
     return math.sqrt(level * (level + 2 * picture.floor)) if level > 0 else 0.0
 
 
-@kernel
+@subkernel
 def _is_new(lobes: Array, last: int, pulse: float) -> bool:
     """The flat top of a clipped lobe has many peaks, which all lead to the same middle."""
     for i in range(last):
@@ -108,7 +106,7 @@ def find_lobes(picture: Picture, top: float) -> tuple[Array, float]:
     return lobes[:count], beam
 
 
-@kernel
+@subkernel
 def _beam(lobes: Array, clipped: float) -> float:
     """The median width of the lobes that aren't clipped, each weighing by its amplitude."""
     beam, least = _USUAL_BEAM, math.inf

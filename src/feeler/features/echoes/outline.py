@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes.edges import BINS, CELL, CELLS, GROWTH, MARGIN, WINDOWS, Edges
 from feeler.features.echoes.enclosure import OPEN, enclose
 from feeler.features.echoes.lobes import vertex
@@ -38,15 +38,14 @@ def find_outline(edges: Edges) -> Outline:
     return Outline(*_walls(edges, lines, *enclose(edges, votes, lines)))
 
 
-@kernel
+@subkernel
 def _power_rise(edges: Edges, scale: int, cell: int, column: int) -> float:
     sums, window = edges.sums[cell], WINDOWS[scale]
-    return edges.rises[scale, cell, column] * (
-        sums[MARGIN + column + window] - sums[MARGIN + column - window]
-    )
+    level = sums[MARGIN + column + window] - sums[MARGIN + column - window]
+    return edges.rises[scale, cell, column] * level
 
 
-@kernel
+@subkernel
 def _steepest(edges: Edges, scale: int, cell: int, expected: int) -> float:
     """The bin near `expected` where power rises most. Amplitude would pick too near a one where it clips."""
     top, most = 0, -math.inf
@@ -55,12 +54,11 @@ def _steepest(edges: Edges, scale: int, cell: int, expected: int) -> float:
             top, most = column, _power_rise(edges, scale, cell, column)
     if not top or edges.rises[scale, cell, top] < 1:
         return float(expected)
-    return top + vertex(
-        _power_rise(edges, scale, cell, top - 1), most, _power_rise(edges, scale, cell, top + 1)
-    )
+    before, after = _power_rise(edges, scale, cell, top - 1), _power_rise(edges, scale, cell, top + 1)
+    return top + vertex(before, most, after)
 
 
-@kernel
+@subkernel
 def _edge_points(edges: Edges, lines: Array, path: Array, first: int, last: int) -> Array:
     """(m, 2) In each of some cells, the steepest rise near its line."""
     points, count = np.empty((_MOST_COPIES * (last + 1 - first), 2)), 0
@@ -80,12 +78,12 @@ def _edge_points(edges: Edges, lines: Array, path: Array, first: int, last: int)
     return points[:count]
 
 
-@kernel
+@subkernel
 def _side(wall: Array, x: float, y: float) -> float:
     return (wall[X1] - wall[X0]) * (y - wall[Y0]) - (wall[Y1] - wall[Y0]) * (x - wall[X0])
 
 
-@kernel
+@subkernel
 def _fit(points: Array, wall: Array) -> None:
     """Twice more without the points that lie far off."""
     count = len(points)
@@ -101,13 +99,13 @@ def _fit(points: Array, wall: Array) -> None:
         fit_line(points, 0, count - 1, wall)
 
 
-@kernel
+@subkernel
 def _crossing(wall: Array, x0: float, y0: float, x1: float, y1: float) -> tuple[float, float]:
     before, after = _side(wall, x0, y0), _side(wall, x1, y1)
     return x0 + (x1 - x0) * before / (before - after), y0 + (y1 - y0) * before / (before - after)
 
 
-@kernel
+@subkernel
 def _runs_on(edges: Edges, owners: Array, end: int, side: int) -> bool:
     """Whether the sweep stops soon after a wall's last cell, having shown no other wall."""
     for step in range(1, _FADING_CELLS):
@@ -139,10 +137,8 @@ def _walls(
         wall[X1], wall[Y1] = _crossing(wall, 0.0, 0.0, math.cos(end), math.sin(end))
         wall[X0], wall[Y0], wall[FIRST], wall[LAST] = x, y, first, last % CELLS
         probabilities[count] = 1 - 0.5 * math.exp(-max(total, 0.0) / 3)
-        runs_on[count, 0], runs_on[count, 1] = (
-            _runs_on(edges, owners, first, -1),
-            _runs_on(edges, owners, last, 1),
-        )
+        runs_on[count, 0] = _runs_on(edges, owners, first, -1)
+        runs_on[count, 1] = _runs_on(edges, owners, last, 1)
         count += math.isfinite(x + y + wall[X1] + wall[Y1])
     for i in range(count):
         wall, before = walls[i], walls[(i - 1) % count]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes.cells import in_cells
 from feeler.sensors.sonar.sweeps import Sweep
 
@@ -68,10 +68,8 @@ def _without_spikes(amplitudes: Array) -> Array:
     """A wide beam hears an echo on many pings. What only one hears is a motor's or another sonar's pulse."""
     calm, pings = np.empty_like(amplitudes), len(amplitudes)
     for ping in range(pings):
-        before, after = (
-            amplitudes[abs(ping - 1) % pings],
-            amplitudes[ping + 1 if ping + 1 < pings else ping - 1],
-        )
+        before = amplitudes[abs(ping - 1) % pings]
+        after = amplitudes[ping + 1 if ping + 1 < pings else ping - 1]
         own, row = amplitudes[ping], calm[ping]
         for column in range(len(own)):
             beside = max(abs(before[column]), abs(after[column]))
@@ -165,7 +163,7 @@ def _smoothness(levels: Array, counts: Array, spans: Array) -> float:
     return far / near
 
 
-@kernel
+@subkernel
 def level_at(picture: Picture, bearing: float, distance: float) -> float:
     """Interpolated; 0 outside the sweep."""
     levels, across, along = picture.levels, bearing / CELL, (distance - picture.first) / picture.step

@@ -60,12 +60,8 @@ def _peaks(support: Array) -> Array:
     peaks, count = np.empty((support.size // 2, 3), np.float32), 0
     for normal in range(CELLS):
         for column in range(1, NEARER + BINS - 1):
-            own = support[normal, column]
-            if (
-                own < _LEAST_SUPPORT
-                or own <= support[normal, column - 1]
-                or own < support[normal, column + 1]
-            ):
+            own, nearer = support[normal, column], support[normal, column - 1]
+            if own < _LEAST_SUPPORT or own <= nearer or own < support[normal, column + 1]:
                 continue
             rival = np.float32(0)
             for beside in range(column - 1, column + 2):

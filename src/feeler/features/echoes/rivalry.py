@@ -5,7 +5,7 @@ A mirror image is fainter than the wall in front of it, and a side lobe's arc th
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, subkernel
 from feeler.features.echoes.edges import BINS, CELLS, WINDOWS, Edges
 from feeler.features.echoes.ridges import AGAINST, OFFSETS, SCALES, SIDE
 
@@ -15,18 +15,15 @@ _IN_FRONT, _BEHIND = 1.3, 0.8
 """What a rival's height counts for."""
 
 
-@kernel
+@subkernel
 def _sample(edges: Edges, votes: Array, lines: Array) -> tuple[Array, Array, Array, Array]:
     """Each line's vote, the height of its edge in counts, and the bins where that begins and ends."""
     own, heights = np.full((len(lines), CELLS), NEVER), np.zeros((len(lines), CELLS))
     bins, ends = np.full((len(lines), CELLS), 10 * BINS), np.full((len(lines), CELLS), 10 * BINS)
     for line in range(len(lines)):
         for step in range(2 * SIDE + 1):
-            cell, column, scale = (
-                (lines[line, 0] + step - SIDE) % CELLS,
-                lines[line, 1] + OFFSETS[step],
-                SCALES[step],
-            )
+            cell = (lines[line, 0] + step - SIDE) % CELLS
+            column, scale = lines[line, 1] + OFFSETS[step], SCALES[step]
             if not edges.seen[cell] or column >= BINS:
                 continue
             own[line, cell], bins[line, cell], ends[line, cell] = 0.0, column, column + WINDOWS[scale] + 2
@@ -34,14 +31,12 @@ def _sample(edges: Edges, votes: Array, lines: Array) -> tuple[Array, Array, Arr
                 # The longest window has a say, as a wall's echo lasts longer than a side lobe's.
                 sharp = edges.rises[scale, cell, column] * edges.units[scale, column]
                 lasting = edges.rises[-1, cell, column] * edges.units[-1, column]
-                own[line, cell], heights[line, cell] = (
-                    votes[scale, cell, column],
-                    max(0.7 * sharp + 0.3 * lasting, 0.0),
-                )
+                own[line, cell] = votes[scale, cell, column]
+                heights[line, cell] = max(0.7 * sharp + 0.3 * lasting, 0.0)
     return own, heights, bins, ends
 
 
-@kernel
+@subkernel
 def _mean_height(heights: Array, own: Array, cell: int, side: int) -> float:
     total, count = 0.0, 1e-9
     for near in range(cell - side, cell + side + 1):
@@ -49,7 +44,7 @@ def _mean_height(heights: Array, own: Array, cell: int, side: int) -> float:
     return total / count
 
 
-@kernel
+@subkernel
 def votes_along(edges: Edges, votes: Array, lines: Array) -> tuple[Array, Array]:
     """Each line's vote and bin at each cell: both (n, CELLS)."""
     own, heights, bins, ends = _sample(edges, votes, lines)

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.echoes.lobes import AMPLITUDE, BEARING, RANGE
 from feeler.features.echoes.picture import Picture, level_at
 from feeler.features.poses import wrapped
@@ -24,7 +24,7 @@ def strength(amplitude: float, distance: float, absorption: float) -> float:
     return math.log(max(2 * amplitude * distance, 1e-30)) + 2 * absorption * distance
 
 
-@kernel
+@subkernel
 def off_line(wall: Array, bearing: float, distance: float, slack: float) -> float:
     """Rad by which a point lies past a wall's line, away from its normal, allowing `slack` metres."""
     apart = abs(wrapped(bearing - wall[BEARING]))
@@ -60,7 +60,7 @@ def usual_strength(lobes: Array, is_wall: Array, absorption: float) -> float:
     return total / max(is_wall.sum(), 1)
 
 
-@kernel
+@subkernel
 def meeting(wall: Array, other: Array) -> tuple[float, float]:
     """The bearing and range of the corner between two walls; NaN unless `other` is square to the left."""
     skew = wrapped(other[BEARING] - wall[BEARING] - math.pi / 2)
@@ -72,7 +72,7 @@ def meeting(wall: Array, other: Array) -> tuple[float, float]:
     return bearing, math.hypot(wall[RANGE], other[RANGE])
 
 
-@kernel
+@subkernel
 def sonar_height(picture: Picture, walls: Array) -> float:
     """The height at which the walls' junctions with the floor best explain what lies behind them."""
     best, most = 0.0, 0.0

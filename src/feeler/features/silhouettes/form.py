@@ -47,6 +47,5 @@ def length(a: float, b: float) -> float:
 @portable
 def off_axis(row: float, column: float, rows: int, columns: int, tall: float, wide: float) -> float:
     """From the middle of the view. The farther out an object is, the more of its side a cone sees."""
-    return length(
-        (row - single(rows - 1) / single(2)) * tall, (column - single(columns - 1) / single(2)) * wide
-    )
+    middle_row, middle_column = single(rows - 1) / single(2), single(columns - 1) / single(2)
+    return length((row - middle_row) * tall, (column - middle_column) * wide)

@@ -1,23 +1,12 @@
-"""Hu's seven invariant moments. The kernels are also printed as C."""
+"""Hu's seven invariant moments."""
 
 import math
-
-import numpy as np
 
 from feeler.base.arrays import Array, portable
 from feeler.base.routine import single
 
 MOMENT_NAMES = [f"psi_{number}" for number in range(1, 8)]
 ETA_SIZE = 7
-
-
-def hu_moments(image: Array, cell: tuple[float, float] = (1.0, 1.0)) -> Array:
-    """(7,) float32, of an image (rows, columns) with a positive sum, whose cells are `cell` apart."""
-    eta, moments = np.empty(ETA_SIZE, np.float32), np.empty(len(MOMENT_NAMES), np.float32)
-    rows, columns = image.shape
-    normalised_moments(image.astype(np.float32).ravel(), rows, columns, single(cell[0]), single(cell[1]), eta)
-    invariants(eta, moments)
-    return moments
 
 
 @portable
@@ -42,10 +31,8 @@ def normalised_moments(image: Array, rows: int, columns: int, tall: float, wide:
         for column in range(columns):
             if image[row * columns + column] != 0:
                 share = image[row * columns + column] / total
-                x, y = (
-                    (single(row) - down / total) * tall / unit,
-                    (single(column) - across / total) * wide / unit,
-                )
+                x = (single(row) - down / total) * tall / unit
+                y = (single(column) - across / total) * wide / unit
                 eta[0] += share * x * x
                 eta[1] += share * x * y
                 eta[2] += share * y * y

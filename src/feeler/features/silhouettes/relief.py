@@ -18,11 +18,8 @@ def measure_relief(heights: Array, rows: int, columns: int, maps: Array, results
         above, own = heights[max(row - 1, 0) * columns :], heights[row * columns :]
         below = heights[min(row + 1, rows - 1) * columns :]
         for at in range(columns):
-            left, right, found = (
-                max(at - 1, 0),
-                min(at + 1, columns - 1),
-                maps[(row * columns + at) * KINDS :],
-            )
+            left, right = max(at - 1, 0), min(at + 1, columns - 1)
+            found = maps[(row * columns + at) * KINDS :]
             up, down, before, after, height = above[at], below[at], own[left], own[right], own[at]
             first, second, third, fourth = above[left], above[right], below[right], below[left]
             # A pit is lower, and a ridge higher, than both zones beside it along some line.
