@@ -28,6 +28,19 @@ def close_to(*spans):
     ]
 
 
+def first_marks(drive, labels):
+    return data_of(feeler.label_page(feeler.read(*drive), start_from=labels))["marking"]["marks"]
+
+
+def rename(tab, name):
+    tab.fill("#new-class", name)
+    tab.click("#rename")
+
+
+def classes_of(tab):
+    return tab.evaluate("work.state.classes")
+
+
 @pytest.fixture
 def drive(tmp_path):
     """12 s of tiles, then 12 of gravel."""
@@ -114,6 +127,38 @@ def test_undoing_a_new_class_does_not_pick_the_eraser(tab):
     assert tab.inner_text("#status") == "Drag to mark tiles."
 
 
+def test_a_renamed_class_stays_so_after_a_reload_and_in_other_recordings_rows(drive, visit, tmp_path):
+    write_drive(tmp_path, "2", seed=5)
+    (tmp_path / "old.csv").write_text(
+        "path,label,start,end\n*_1.csv,tils,0,12\n*_2.csv,Tils.,0,12\n*_2.csv,gravel,12,24\n"
+    )
+    tab = visit(feeler.label_page(feeler.read(*drive), start_from=tmp_path / "old.csv"))
+
+    def saved_labels():
+        return [row["label"] for row in csv.DictReader(saved(tab, tmp_path).read_text().splitlines())]
+
+    for name in "floor", "Floor":
+        rename(tab, name)
+    tab.reload()
+    assert (classes_of(tab), listed_spans(tab)) == (["Floor", "gravel"], [("Floor", 0, 12)])
+    assert saved_labels() == ["Floor", "gravel", "Floor"]
+    tab.click("#reset")
+    assert saved_labels() == ["tils", "gravel", "tils"]
+
+
+def test_renaming_to_another_class_merges_the_two_until_it_is_undone(tab):
+    drag(tab, 0, 0.5)
+    for refused in " ", "Unknown":
+        rename(tab, refused)
+    assert classes_of(tab) == ["tiles", "gravel"]
+    rename(tab, "GRAVEL")
+    assert (classes_of(tab), listed_spans(tab)) == (["gravel"], close_to(("gravel", 0, 12)))
+    tab.keyboard.press("Control+z")
+    assert (classes_of(tab), listed_spans(tab)) == (["tiles", "gravel"], close_to(("tiles", 0, 12)))
+    tab.keyboard.press("0")
+    assert tab.is_disabled("#rename")
+
+
 def test_awkward_names_come_back_as_they_are_and_are_no_formulas(drive, visit, tmp_path):
     log = drive[0].rename(tmp_path / '-2024.05 "走廊" <b>[1],x;.csv')
     classes = ["=1+1", "</script>", '砂利 "x";y']
@@ -143,9 +188,7 @@ def test_of_two_sensors_the_task_says_whose_clock_the_labels_follow(tmp_path):
 @pytest.mark.filterwarnings("error::feeler.FeelerWarning")
 def test_earlier_rows_of_one_label_may_overlap(drive, tmp_path):
     (tmp_path / "old.csv").write_text("path,label,start,end\n*_1.csv,tiles,0,30\n*_1.csv,tiles,5,8\n")
-    (span,) = data_of(feeler.label_page(feeler.read(*drive), start_from=tmp_path / "old.csv"))["marking"][
-        "marks"
-    ]
+    (span,) = first_marks(drive, tmp_path / "old.csv")
     assert (span["start"], span["end"]) == (0, 24)
 
 
@@ -190,13 +233,8 @@ def test_an_earlier_file_keeps_its_other_recordings_and_columns(drive, visit, tm
 
 def test_labels_from_audacity_can_be_carried_on(drive, tmp_path):
     (tmp_path / "imu_1.txt").write_text("0.0\t11.5\ttiles\n\\\t0\t50\n12.5\t30\tgravel\n")
-    spans = data_of(feeler.label_page(feeler.read(*drive), start_from=tmp_path / "imu_1.txt"))["marking"][
-        "marks"
-    ]
-    assert [(own["label"], own["start"], own["end"]) for own in spans] == [
-        ("tiles", 0, 11.5),
-        ("gravel", 12.5, 24),
-    ]
+    spans = [(own["label"], own["start"], own["end"]) for own in first_marks(drive, tmp_path / "imu_1.txt")]
+    assert spans == [("tiles", 0, 11.5), ("gravel", 12.5, 24)]
 
 
 def test_several_files_are_named_by_a_glob_that_fits_no_other(drive, tmp_path):

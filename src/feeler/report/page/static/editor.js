@@ -22,6 +22,7 @@ function refresh() {
   const button = (label, key) => element("button", { ariaPressed: String(brush === label), onclick: () => choose(label) },
     ...(label === null ? ["Erase"] : [swatch(colourOfClass(label)), label]), key < 10 ? element("kbd", {}, key) : "");
   byId("classes").replaceChildren(...classes.map((label, index) => button(label, index + 1)), button(null, 0));
+  byId("rename").disabled = brush === null;
   byId("undo").disabled = !work.past.length;
   byId("redo").disabled = !work.future.length;
   tool.show();
@@ -64,16 +65,35 @@ function rowOf(mark) {
   return element("tr", {}, element("th", {}, name), ...Object.keys(tool.fields).map(field), element("td", {}, remove));
 }
 
+// Takes the name that was typed, or says why there is none.
+function takeName() {
+  const field = byId("new-class"), name = cleanName(field.value);
+  if (name && !isSameName(name, "unknown")) {
+    field.value = "";
+    field.blur();
+    return name;
+  }
+  tell(name ? "unknown is feeler's own answer. Leave such stretches unmarked." : "Type the name first.");
+  field.focus();
+  return null;
+}
+
 function addClass(event) {
   event.preventDefault();
-  const { classes } = work.state, name = cleanName(byId("new-class").value);
+  const { classes } = work.state, name = takeName();
   if (!name) return;
-  if (isSameName(name, "unknown")) return tell("unknown is feeler's own answer. Leave such stretches unmarked.");
-  byId("new-class").value = "";
-  byId("new-class").blur();
   brush = classes.find((own) => isSameName(own, name)) ?? name;
   if (classes.includes(brush)) stop();
   else edit({ classes: [...classes, name] });
+}
+
+function renameClass() {
+  const from = brush, name = takeName();
+  if (!name || name === from) return;
+  const other = work.state.classes.find((own) => own !== from && isSameName(own, name));
+  brush = other ?? name;
+  edit(work.renamed(from, brush));
+  if (other && !work.isAtRisk) tell(`${from} is now part of ${other}. Undo parts them again.`);
 }
 
 function save() {
@@ -101,7 +121,7 @@ addEventListener("keydown", (event) => {
 addEventListener("storage", ({ key }) => key === work.key && ((work.state = work.stored() ?? work.state), stop()));
 addEventListener("beforeunload", (event) => work.isAtRisk && event.preventDefault());
 
-for (const [id, action] of Object.entries({ undo, redo, save, reset: () => edit(work.fresh) })) byId(id).onclick = action;
+for (const [id, action] of Object.entries({ undo, redo, save, rename: renameClass, reset: () => edit(work.fresh) })) byId(id).onclick = action;
 byId("adding").onsubmit = addClass;
 byId("fields").append(...Object.values(tool.fields).map((title) => element("th", { className: "left" }, title)), element("th"));
 refresh();

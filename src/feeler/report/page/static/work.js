@@ -7,18 +7,21 @@ const cleanName = (text) => text.replace(/[\s\x00-\x1f\x85\ufffd]+/g, " ").norma
 // A spreadsheet would run a label that starts like a formula. feeler reads it without the apostrophe.
 const disarmed = (label) => label.replace(/^(?=[-=+@])/, "'");
 
+// What became of a name that the page was made with. `renamings` are pairs of an old and a new name, in order.
+const nameAfter = (renamings, first) => renamings.reduce((name, [from, to]) => (isSameName(name, from) ? to : name), first);
+
 class Work {
   key = `feeler-${data.marking.key}`;
   past = [];
   future = [];
-  fresh = { classes: data.marking.classes, marks: data.marking.marks };
+  fresh = { classes: data.marking.classes, marks: data.marking.marks, renamings: [] };
   state = this.stored() ?? this.fresh;
 
   stored() {
     try {
-      const { classes, marks } = JSON.parse(localStorage.getItem(this.key));
-      const added = this.fresh.classes.filter((name) => !classes.some((own) => isSameName(own, name)));
-      return { classes: [...classes, ...added], marks };
+      const { classes, marks, renamings = [] } = JSON.parse(localStorage.getItem(this.key));
+      const added = this.fresh.classes.filter((name) => !classes.some((own) => isSameName(own, nameAfter(renamings, name))));
+      return { classes: [...classes, ...added], marks, renamings };
     } catch {
       return null;
     }
@@ -40,6 +43,16 @@ class Work {
     }
   }
 
+  // The changes that rename a class. If another has that name, the two become one.
+  renamed(from, to) {
+    const { classes, marks, renamings } = this.state;
+    return {
+      classes: classes.includes(to) ? classes.filter((own) => own !== from) : classes.map((own) => (own === from ? to : own)),
+      marks: marks.map((own) => (own.label === from ? { ...own, label: to } : own)),
+      renamings: [...renamings, [from, to]],
+    };
+  }
+
   travel(from, to) {
     if (!from.length) return;
     to.push(this.state);
@@ -51,7 +64,8 @@ class Work {
 
   // `cellsOf` says where a mark is, by column.
   asLabelFile(cellsOf) {
-    const { path, others } = data.marking;
+    const { path } = data.marking;
+    const others = data.marking.others.map((row) => ({ ...row, label: nameAfter(this.state.renamings, row.label) }));
     const own = this.state.marks.map((mark) => ({ path, label: mark.label, ...cellsOf(mark), ...mark.columns }));
     const names = [...new Set([...own, ...others].flatMap(Object.keys))];
     const rows = [...others, ...own].map((row) => ({ ...row, label: disarmed(row.label) }));
