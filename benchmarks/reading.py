@@ -14,8 +14,8 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from peers import bag_file
 from rosbags import rosbag1, rosbag2
-from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from feeler.formats.laser.log import ScanOptions
@@ -137,12 +137,6 @@ def write_texts(folder: Path, count: int) -> dict[str, Path]:
     return {name: folder / name for name in texts}
 
 
-def with_rosbags(path: Path) -> None:
-    with AnyReader([path]) as reader:
-        for connection, _, raw in reader.messages():
-            reader.deserialize(raw, connection.msgtype)
-
-
 def decode(path: Path) -> None:
     deque(read(path).open(LASER)[1].scans("/scan", ScanOptions(), Journal(print)), maxlen=0)
 
@@ -181,9 +175,7 @@ def laser(folder: Path, count: int) -> None:
         for with_motion in (False, True):
             path = folder / f"{kind}{with_motion}{suffix}"
             write_bag(path, kind, partial(scan_messages, count=count, with_motion=with_motion))
-            theirs, ours, whole = (
-                best(partial(f, path), count) for f in (with_rosbags, decode, read_through)
-            )
+            theirs, ours, whole = (best(partial(f, path), count) for f in (bag_file, decode, read_through))
             name = kind + (", with odometry and TF" if with_motion else "")
             print(f"| {name} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f} | {whole:.0f} |")
     print("\n| Text, 361 beams | read |\n|---|---|")
@@ -198,7 +190,7 @@ def signals(folder: Path, count: int) -> None:
     print("\n| IMU, joints and odometry | rosbags | read | ratio |\n|---|---|---|---|")
     for kind, suffix in BAGS:
         write_bag(path := folder / f"signals {kind}{suffix}", kind, partial(signal_messages, count=count))
-        theirs, ours = (best(partial(work, path), count) for work in (with_rosbags, read_through))
+        theirs, ours = (best(partial(work, path), count) for work in (bag_file, read_through))
         print(f"| {kind} | {theirs:.1f} | {ours:.2f} | {theirs / ours:.1f} |")
     table, samples = folder / "imu.csv", imu_samples(count - count % 10)
     rows = np.column_stack([np.arange(len(samples)) / 100, samples])

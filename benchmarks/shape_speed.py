@@ -4,15 +4,13 @@ import time
 
 import cv2
 import numpy as np
-import onnxruntime
 from common import print_table
 from minisom import MiniSom
 from onnx import TensorProto, helper, numpy_helper
+from peers import image_classifier
 from shape_real import BACKGROUND, FOLDER, LABELS, images_in
 
 import feeler
-
-NOISE = 0.0005
 
 
 def opencv_with_minisom(background, images, labels):
@@ -28,29 +26,8 @@ def opencv_with_minisom(background, images, labels):
     return lambda image: names.get(som.winner(moments(image)))
 
 
-def numpy_with_onnxruntime(background, model):
-    """The model's own classifier as ONNX, fed with a few cheap features that stand in for its own.
-
-    They are heights, size, centroid and a radial profile. NumPy takes far longer over all of feeler's.
-    """
-    ridge, (rows, columns) = model.classifier.ridge, np.indices(background.shape, np.float32).reshape(2, -1)
-    session, row = onnx_session(ridge), np.zeros((1, len(ridge.projection.centre)), np.float32)
-
-    def answer(image):
-        heights = (background - image).ravel() / NOISE
-        ranked = np.sort(heights)
-        cover = np.clip(heights / ranked[-1] - 0.15, 1e-6, 0.35)
-        mass = cover.sum()
-        radii = np.hypot(rows - cover @ rows / mass, columns - cover @ columns / mass)
-        rings = radii.astype(int)
-        row[0, :16], row[0, 16:18] = ranked[::4], (mass, cover @ radii / mass)
-        row[0, 18:23] = (np.bincount(rings, heights, 5) / (np.bincount(rings, minlength=5) + 0.01))[:5]
-        return model.classes[session.run(None, {"row": row})[0].argmax()]
-
-    return answer
-
-
-def onnx_session(ridge):
+def as_onnx(model):
+    ridge = model.classifier.ridge
     constants = {
         "axes": ridge.projection.axes,
         "shift": -ridge.projection.centre @ ridge.projection.axes,
@@ -76,10 +53,8 @@ def onnx_session(ridge):
         [helper.make_tensor_value_info("shares", TensorProto.FLOAT, [1, len(ridge.bias)])],
         [numpy_helper.from_array(array, name) for name, array in constants.items()],
     )
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+    return model.SerializeToString()
 
 
 def microseconds(rivals, images):
@@ -103,7 +78,7 @@ def main():
     )
     pairs = [
         (sofm, "OpenCV and MiniSom", opencv_with_minisom(background, images, labels)),
-        (default, "NumPy and onnxruntime", numpy_with_onnxruntime(background, default.model)),
+        (default, "NumPy and onnxruntime", image_classifier(background, as_onnx(default.model))),
     ]
     body = []
     for recognizer, name, peer in pairs:

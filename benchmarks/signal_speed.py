@@ -6,20 +6,18 @@ Needs: pip install pandas skl2onnx tsflex
 import os
 import time
 import warnings
-from functools import partial
 
 os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import lightgbm
 import numpy as np
 import numpy_features
-import onnxruntime
 import pandas as pd
+import peers
 from common import print_table
 from scipy.signal import lfilter
 from skl2onnx import to_onnx
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.neural_network import MLPClassifier
 from tsflex.features import FeatureCollection, FeatureDescriptor, FuncWrapper
 
 import feeler
@@ -62,10 +60,8 @@ def examples(count, width, classes=5):
 
 
 def in_onnxruntime(model, width):
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    graph = to_onnx(model, np.zeros((1, width), np.float32), options={"zipmap": False}).SerializeToString()
-    session = onnxruntime.InferenceSession(graph, options)
+    graph = to_onnx(model, np.zeros((1, width), np.float32), options={"zipmap": False})
+    session = peers.onnx_session(graph.SerializeToString())
     return lambda rows: session.run(["probabilities"], {"X": rows})[0]
 
 
@@ -136,20 +132,16 @@ def terrain():
     model = lightgbm.LGBMClassifier(verbose=-1, n_jobs=1).fit(*examples(3000, 148))
     ours = live(trained("terrain", GYRO + ACCEL + WHEELS))
 
-    def theirs(predict):
+    def theirs():
         for _ in range(200):
-            predict(numpy_features.vibration(window[:6], window[6:8], window[8:], 0.02)[None])
+            model.predict_proba(peers.vibration(window)[None])
 
-    for name, predict in ("LGBMClassifier", model.predict_proba), ("Booster", model.booster_.predict):
-        yield race(
-            "A live `terrain` answer", f"NumPy, LightGBM's {name}", partial(theirs, predict), ours, 200
-        )
+    yield race("A live `terrain` answer", "NumPy, LightGBM's LGBMClassifier", theirs, ours, 200)
 
 
 def wall():
     window, ours = pd.DataFrame(signals([*GYRO, "roll", "pitch"], 1, 100)), live(trained("wall", GYRO))
-    forest, gyro = RandomForestClassifier(100).fit(*examples(3000, 18)), window[GYRO].to_numpy().T.copy()
-    network = in_onnxruntime(MLPClassifier(48, max_iter=5).fit(*examples(300, 108)), 108)
+    forest = RandomForestClassifier(100).fit(*examples(3000, 18))
 
     def papers():
         mean = window.mean()
@@ -158,14 +150,9 @@ def wall():
         resultant = np.sqrt((window[GYRO] ** 2).sum(axis=1)).mean()
         forest.predict_proba([[*mean, *window.std(), *(window - mean).abs().mean(), resultant, *angles]])
 
-    def with_numpy():
-        for _ in range(200):
-            network(numpy_features.wobble(gyro)[None].astype(np.float32))
-
     yield race(
         "A live `wall` answer", "pandas, scikit-learn", lambda: [papers() for _ in range(200)], ours, each=200
     )
-    yield race("A live `wall` answer", "NumPy, onnxruntime", with_numpy, ours, each=200)
 
 
 if __name__ == "__main__":

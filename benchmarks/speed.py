@@ -1,11 +1,12 @@
 """Every task through the library, the command and a live stream, on three sizes, beside its peer.
 
-All times are CPU time on one core.
+Logs are timed by CPU time on one core, and live pushes by the clock.
 Needs: pip install minisom onnx opencv-python-headless pandas skl2onnx tsflex
 """
 
 import argparse
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -18,8 +19,8 @@ from pathlib import Path
 os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import numpy as np
+import peers
 from common import print_table
-from reading import best
 from workloads import WORKLOADS
 
 import feeler
@@ -29,7 +30,7 @@ def run(recognizer, log):
     deque(recognizer.run(feeler.read(log)), maxlen=0)
 
 
-def command(*arguments):
+def python(*arguments):
     """CPU seconds and peak megabytes, start-up included."""
     # A fresh interpreter does the waiting, because a child's peak memory starts at its parent's.
     waiter = (
@@ -37,43 +38,55 @@ def command(*arguments):
         "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
         "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
-    line = [sys.executable, "-c", waiter, sys.executable, "-m", "feeler", *map(str, arguments)]
+    line = [sys.executable, "-c", waiter, sys.executable, *map(str, arguments)]
     seconds, kilobytes = map(float, subprocess.check_output(line).split())
     return seconds, kilobytes / 1000
 
 
-def from_files(workloads):
+def command(*arguments):
+    return python("-m", "feeler", *arguments)
+
+
+def seconds_for(way, *arguments, clock=time.process_time):
+    start = clock()
+    way(*arguments)
+    return clock() - start
+
+
+def beside(ours, theirs, digits):
+    return f"{ours:,.{digits}f}", f"{theirs:,.{digits}f}", f"{theirs / ours:.2g}"
+
+
+def from_files(workloads, folder):
+    """The best of several turns, taken in alternation."""
     for task, work in workloads.items():
-        recognizer = feeler.load(work.model)
-        for count in work.small, work.large, 10 * work.large:
-            log, runs = work.write(count), 3 if count <= work.large else 1
-            ours, theirs = (
-                best(partial(way, log), count, runs) for way in (partial(run, recognizer), work.peer)
-            )
-            seconds, megabytes = command("run", work.model, log)
-            yield (
-                f"`{task}`",
-                f"{count:,}",
-                f"{ours:,.1f}",
-                f"{theirs:,.1f}",
-                f"{theirs / ours:.2g}",
-                f"{seconds:.1f}",
-                f"{megabytes:.0f}",
-            )
+        ways, script = (partial(run, feeler.load(work.model)), work.peer), folder / "peer.pickle"
+        script.write_bytes(pickle.dumps(work.peer))
+        for count, turns in (work.small, 5), (work.large, 5), (10 * work.large, 2):
+            # The command is timed on the last log, which has exactly that many answers.
+            logs = {own: work.write(own) for own in range(count + turns - 1, count - 1, -1)}
+            library = np.min([[seconds_for(way, log) / own for way in ways] for own, log in logs.items()], 0)
+            commands = [
+                (command("run", work.model, logs[count]), python(peers.__file__, script, logs[count]))
+                for _ in range(2)
+            ]
+            seconds, megabytes = np.min(commands, axis=0).T
+            memory = (f"{own:.0f}" for own in megabytes)
+            yield f"`{task}`", f"{count:,}", *beside(*library * 1e6, 1), *beside(*seconds, 1), *memory
 
 
 def live(workloads):
     for task, work in workloads.items():
-        stream, delays = feeler.load(work.model).stream(), []
-        for pushed in work.pushes(1000):
-            start = time.thread_time()
-            stream.push(*pushed)
-            delays.append(time.thread_time() - start)
-        yield (
-            f"`{task}`",
-            work.peer_name,
-            *(f"{delay:,.0f}" for delay in np.percentile(delays[20:], [50, 99]) * 1e6),
-        )
+        stream, delays, theirs = feeler.load(work.model).stream(), [], []
+        for first in range(0, len(work.pushes), 100):
+            pushes = work.pushes[first : first + 100]
+            # As in a loop that never calls catch_up, so that all the work is counted.
+            delays += [seconds_for(stream.push, *own, clock=time.perf_counter) for own in pushes]
+            for own in pushes if work.live_peer else ():
+                theirs.append(seconds_for(work.live_peer, *own, clock=time.perf_counter))
+        median, slowest = np.percentile(delays[20:], [50, 99]) * 1e6
+        figures = beside(median, np.median(theirs) * 1e6, 0) if theirs else (f"{median:,.0f}", "", "")
+        yield f"`{task}`", work.peer_name, *figures, f"{slowest:,.0f}"
 
 
 def main():
@@ -84,9 +97,10 @@ def main():
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
         workloads = {task: WORKLOADS[task](task, Path(scratch)) for task in arguments.tasks}
-        header = "Task", "Answers", "Library, us", "Peer, us", "Ratio", "Command, s", "Command, MB"
-        print_table(header, from_files(workloads))
-        print_table(("Task", "Its peer above", "Live: median, us", "99th percentile, us"), live(workloads))
+        header = "Library, us", "Peer", "Ratio", "Command, s", "Peer", "Ratio", "MB", "Peer"
+        print_table(("Task", "Answers", *header), from_files(workloads, Path(scratch)))
+        header = "Task", "Its peer", "Live: median, us", "Peer", "Ratio", "Our 99th percentile, us"
+        print_table(header, live(workloads))
         if arguments.huge:
             bag = WORKLOADS["place"]("place", Path(scratch)).write(460_000)
             print(

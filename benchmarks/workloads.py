@@ -6,15 +6,17 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import lightgbm
 import numpy as np
 import numpy_features
 import pandas as pd
+import peers
 import reading
 import shape_speed
 import signal_speed
 import sonar_speed
-from numpy.lib.stride_tricks import sliding_window_view
 from signal_speed import ACCEL, GYRO, WHEELS
+from sklearn.neural_network import MLPClassifier
 
 import feeler
 from feeler.simulators.buildings.building import generate
@@ -24,15 +26,22 @@ from feeler.simulators.echoes import device, rooms
 
 
 class Workload(NamedTuple):
-    """`write` takes a number of answers and gives a log. `pushes` gives the arguments of about that many."""
+    """A task at work.
+
+    Attributes:
+        write: From a number of answers to a log. No two begin alike, so nothing is remembered of the last.
+        pushes: The arguments of 1,000 live pushes.
+        peer, live_peer: From a log, and from one push, to the peer's answers.
+    """
 
     model: str | Path
     small: int
     large: int
     write: Callable[[int], Path]
-    pushes: Callable[[int], list]
+    pushes: list
     peer_name: str
     peer: Callable[[Path], object]
+    live_peer: Callable | None
 
 
 def laser(task, folder):
@@ -44,19 +53,14 @@ def laser(task, folder):
             reading.write_bag(path, "ROS 1", partial(reading.scan_messages, count=count, with_motion=False))
         return path
 
-    def pushes(count):
-        return [
-            (trip.ranges[at], trip.angles, trip.times[at], trip.odometry[at])
-            for at in range(min(count, 1000))
-        ]
-
-    return Workload(task, 100, 2000, write, pushes, "rosbags, only decoding", reading.with_rosbags)
+    pushes = list(zip(trip.ranges, [trip.angles] * 1000, trip.times, trip.odometry, strict=True))
+    return Workload(task, 100, 2000, write, pushes, "rosbags, only decoding", peers.bag_file, None)
 
 
 def repeated(path, header, lines, count):
     with path.open("w") as file:
         file.write(header + "\n")
-        file.writelines(islice(cycle(lines), count))
+        file.writelines(islice(cycle(lines), count, 2 * count))
     return path
 
 
@@ -71,34 +75,36 @@ def signals(task, folder):
     lines = as_lines(table.to_numpy(), 6)
 
     def write(count):
-        timed = (f"{index / 100:.2f},{line}" for index, line in enumerate(cycle(lines)))
+        timed = (f"{index / 100:.2f},{line}" for index, line in enumerate(islice(cycle(lines), count, None)))
         with (path := folder / f"{task}-{count}.csv").open("w") as file:
             file.writelines(["time," + ",".join(channels) + "\n", *islice(timed, 10 * count)])
         return path
 
-    def pushes(count):
-        return [(hop,) for hop in table[list(recognizer.channels)].to_numpy().reshape(1000, 10, -1)[:count]]
+    pushes = [(hop,) for hop in table[list(recognizer.channels)].to_numpy().reshape(1000, 10, -1)]
+    return Workload(model, 200, 10_000, write, pushes, *signal_peers(task, table.to_numpy().T))
 
+
+def signal_peers(task, values):
+    """Live, the peer is spared the upkeep of its window."""
     if task == "terrain":
-        name, network = "pandas, NumPy, LightGBM", signal_speed.lightgbm.LGBMClassifier(verbose=-1, n_jobs=1)
-    else:
-        name, network = "pandas, NumPy, scikit-learn", signal_speed.MLPClassifier(48, max_iter=5)
-    network.fit(*signal_speed.examples(3000, 148 if task == "terrain" else 108))
-
-    def peer(path):
-        values = pd.read_csv(path)[channels].to_numpy()
-        windows = sliding_window_view(values, 170 if task == "terrain" else 100, axis=0)[::10]
-        if task == "wall":
-            return [
-                network.predict_proba(numpy_features.wobble(part)) for part in np.array_split(windows, 10)
-            ]
-        return network.predict_proba([numpy_features.vibration(w[:6], w[6:8], w[8:], 0.02) for w in windows])
-
-    return Workload(model, 200, 10_000, write, pushes, name, peer)
+        trees = lightgbm.LGBMClassifier(verbose=-1, n_jobs=1).fit(*signal_speed.examples(3000, 148)).booster_
+        window = values[:, :170].copy()
+        from_file = partial(peers.terrain_file, trees)
+        return "pandas, NumPy, LightGBM", from_file, lambda _: trees.predict(peers.vibration(window)[None])
+    network, window = (
+        MLPClassifier(48, max_iter=5).fit(*signal_speed.examples(3000, 108)),
+        values[:, :100].copy(),
+    )
+    onnx = signal_speed.in_onnxruntime(network, 108)
+    return (
+        "pandas, NumPy, scikit-learn; live onnxruntime",
+        partial(peers.wall_file, network),
+        lambda _: onnx(numpy_features.wobble(window)[None].astype(np.float32)),
+    )
 
 
 def sonar(task, folder):
-    rng, run = np.random.default_rng(3), sonar_speed.peer()
+    rng, knn = np.random.default_rng(3), sonar_speed.fitted_knn()
     sweeps = [device.listen(rooms.generate(rng, "box", True), device.Device(), rng) for _ in range(10)]
     ranges = sweeps[0].first + sweeps[0].step * np.arange(256)
     lines = as_lines(
@@ -106,19 +112,12 @@ def sonar(task, folder):
     )
     header = "angle_deg," + ",".join(f"{distance:.4f}" for distance in ranges)
 
-    def peer(path):
-        return [
-            run(own[:, 1:], None, ranges)
-            for own in pd.read_csv(path).to_numpy(np.float32).reshape(-1, 200, 257)
-        ]
-
-    def pushes(count):
-        return [(own.amplitudes, own.angles, ranges) for own in islice(cycle(sweeps), count)]
-
     def write(count):
         return repeated(folder / f"sonar-{count}.csv", header, lines, 200 * count)
 
-    return Workload(task, 2, 100, write, pushes, "pandas, SciPy, scikit-learn", peer)
+    pushes = [(own.amplitudes, own.angles, ranges) for own in 100 * sweeps]
+    theirs = partial(peers.sonar_file, knn, ranges), peers.sweep_classifier(knn)
+    return Workload(task, 2, 100, write, pushes, "pandas, SciPy, scikit-learn", *theirs)
 
 
 def shape(task, folder):
@@ -130,29 +129,17 @@ def shape(task, folder):
 
     kinds = {"cup": (1.2, 0.1), "plate": (2.5, 0.03), "pot": (2.5, 0.12)}
     pairs = [(feeler.read(images(*size, 30)), name) for name, size in kinds.items() for _ in range(2)]
-    (recognizer := feeler.train(task, pairs, background=images(0, 0, 20))).save(
-        model := folder / "shape.feeler"
-    )
-    shown, answer = (
-        images(2.5, 0.12, 1000),
-        shape_speed.numpy_with_onnxruntime(np.full((8, 8), 0.5), recognizer.model),
-    )
+    recognizer, shown = feeler.train(task, pairs, background=images(0, 0, 20)), images(2.5, 0.12, 1000)
+    recognizer.save(model := folder / "shape.feeler")
+    scene = np.full((8, 8), 0.5), shape_speed.as_onnx(recognizer.model)
     header, lines = ",".join(f"d{zone}_mm" for zone in range(64)), as_lines(1000 * shown.reshape(-1, 64), 4)
-
-    def peer(path):
-        return [*map(answer, pd.read_csv(path).to_numpy(np.float32).reshape(-1, 8, 8) / 1000)]
 
     def write(count):
         return repeated(folder / f"shape-{count}.csv", header, lines, count)
 
+    theirs = partial(peers.shape_file, *scene), peers.image_classifier(*scene)
     return Workload(
-        model,
-        200,
-        10_000,
-        write,
-        lambda count: [(own,) for own in shown[:count]],
-        "pandas, NumPy, onnxruntime",
-        peer,
+        model, 200, 10_000, write, [(own,) for own in shown], "pandas, NumPy, onnxruntime", *theirs
     )
 
 

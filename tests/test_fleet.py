@@ -134,3 +134,13 @@ def test_training_names_a_bad_log(fleet):
     (fleet / "logs/left1.csv").write_text("time,gyro.x\n0,1\n0.01,2\n")
     with pytest.raises(feeler.FeelerError, match=r"left1\.csv"):
         feeler.train("wall", fleet / "labels.csv", jobs=2)
+
+
+def test_sonar_is_trained_and_scored_alike_on_two_processes(tmp_path):
+    labels = feeler.simulate("sonar", tmp_path, count=6)
+    files = []
+    for jobs in (1, 2):
+        feeler.train("sonar", labels, method="qda", jobs=jobs).save(tmp_path / "my.feeler")
+        files.append((tmp_path / "my.feeler").read_bytes())
+    assert files[0] == files[1]
+    assert feeler.evaluate("sonar", labels, jobs=2) == feeler.evaluate("sonar", labels)

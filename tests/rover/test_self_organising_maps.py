@@ -42,7 +42,7 @@ def test_a_map_keeps_neighbours_together():
     units = som.fit_som(square, (10, 10), np.geomspace(8, 0.7, 20)).reshape(100, 2)
     grid = som.positions((10, 10))
     assert spearmanr(cdist(units, units).ravel(), cdist(grid, grid).ravel())[0] > 0.97
-    assert som.quantisation_error(units, square) < 0.05
+    assert np.linalg.norm(square[:, None] - units.reshape(-1, 2), axis=2).min(axis=1).mean() < 0.05
 
 
 def test_a_map_of_one_repeated_point_is_that_point():

@@ -23,15 +23,17 @@ def portable(function: Function) -> Function:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
-def step(function: Function) -> Function:
-    """A part of other kernels, which allocates nothing and is never called from Python."""
-    return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+def subkernel(function: Function) -> Function:
+    """A part of kernels. It is compiled with them, and needs no way in from Python, which halves the wait."""
+    from numba.extending import register_jitable
+
+    return cast(Function, register_jitable(error_model="numpy")(function))
 
 
 def _compiled(function: Function, **options: bool) -> Function:
     import numba
 
-    compiled = numba.njit(error_model="numpy", **options)(function)
+    compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     # Numba caches beside the package or else in the user's home. On a read-only robot there may be neither.
     with suppress(RuntimeError):
         compiled.enable_caching()

@@ -1,5 +1,6 @@
 """The `feeler` command. Its modules import the library only when they run, so that --help is instant."""
 
+import gc
 import os
 import sys
 import warnings
@@ -36,6 +37,8 @@ app.command(context_settings=live.TAKES_ROS_ARGS)(live.live)
 
 
 def main() -> None:
+    # Importing and compiling make millions of objects that last, and collecting took a tenth of the time.
+    gc.set_threshold(100_000)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     warnings.simplefilter("default", FeelerWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
@@ -43,6 +46,7 @@ def main() -> None:
         try:
             app(prog_name="feeler")
         finally:
+            gc.freeze()  # which spares the last collections, at exit
             sys.stdout.flush()
     except FeelerError as error:
         say(f"Error: {error}")

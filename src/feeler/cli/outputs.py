@@ -5,8 +5,8 @@ from pathlib import Path
 
 from feeler.base.errors import FeelerError
 from feeler.formats import files
-from feeler.formats.sensor import SENSORS
-from feeler.learning.labels.reading import find_label_table
+from feeler.learning.labels.rows import format_of
+from feeler.learning.labels.tables import find_label_table
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
@@ -18,6 +18,5 @@ def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     head = files.head(output)
     if head.startswith(b"frame,time,label,p_") or b"feeler answers" in head[:64]:
         return
-    formats = (format_ for sensor in SENSORS.values() for format_ in sensor.formats)
-    if find_label_table(head) or any(format_.recognises(head) for format_ in formats):
+    if find_label_table(head) or format_of(output):
         raise FeelerError(f"{output} is a log or a label file. Choose another name for the output.")

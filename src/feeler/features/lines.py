@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 
 TOLERANCE = 0.05
 """Metres that a point may lie off its line."""
@@ -13,12 +13,12 @@ X0, Y0, X1, Y1, FIRST, LAST = range(6)
 """The columns of a line: its ends, and the first and last of its points."""
 
 
-@kernel
+@subkernel
 def length_of(line: Array) -> float:
     return math.hypot(line[X1] - line[X0], line[Y1] - line[Y0])
 
 
-@kernel
+@subkernel
 def _axis(count: int, sx: float, sy: float, sxx: float, sxy: float, syy: float) -> tuple[float, float]:
     """The unit direction of the total least squares line through points with these sums."""
     difference, twice_xy = sxx - syy - (sx * sx - sy * sy) / count, 2 * (sxy - sx * sy / count)
@@ -28,7 +28,7 @@ def _axis(count: int, sx: float, sy: float, sxx: float, sxy: float, syy: float) 
     return (dx / length, dy / length) if length > 0 else (1.0, 0.0)
 
 
-@kernel
+@subkernel
 def fit_line(points: Array, first: int, last: int, line: Array) -> None:
     """Fill `line` with the fit to points `first` to `last`."""
     sx = sy = sxx = sxy = syy = 0.0

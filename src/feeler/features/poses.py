@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 
 Pose = tuple[float, float, float]
 
 
-@kernel
+@subkernel
 def wrapped(angle: float) -> float:
     return (angle + math.pi) % (2 * math.pi) - math.pi
 

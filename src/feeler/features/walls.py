@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features import lines
 from feeler.features.lines import FIRST, LAST, X0, X1, Y0, Y1
 from feeler.sensors.answer import Landmark
@@ -21,14 +21,14 @@ _CUPBOARD = 0.7
 _CORNER_REACH = 0.25
 
 
-@kernel
+@subkernel
 def _offset(wall: Array, x: float, y: float) -> float:
     """Metres from a wall's line; positive on the sensor's side."""
     dx, dy = wall[X1] - wall[X0], wall[Y1] - wall[Y0]
     return (dx * (y - wall[Y0]) - dy * (x - wall[X0])) / math.sqrt(dx * dx + dy * dy)
 
 
-@kernel
+@subkernel
 def _continues(wall: Array, piece: Array, joined: Array, points: Array, beams: Array) -> bool:
     """Whether both lie along `joined`, and nothing shows that the gap between them is open."""
     for part in wall, piece:
@@ -46,7 +46,7 @@ def _continues(wall: Array, piece: Array, joined: Array, points: Array, beams: A
     return gap < (_WIDEST_SILENCE if silent else _WIDEST_SHADOW)
 
 
-@kernel
+@subkernel
 def _join(wall: Array, piece: Array, joined: Array) -> None:
     """The line through both, each weighing by its length."""
     samples = np.empty((32, 2))
@@ -70,11 +70,14 @@ def find_walls(points: Array, beams: Array, wallness: Array) -> tuple[Array, Arr
         wallness: (m,) The probability that each is on a wall.
     """
     pieces = lines.find_lines(points, _WIDEST_STEP, _SHORTEST_PIECE)
-    walls, evidence, joined = np.empty_like(pieces), np.zeros((len(pieces), 2)), np.empty(6)
+    walls, evidence, joined = np.empty((len(pieces), 6)), np.zeros((len(pieces), 2)), np.empty(6)
     count = 0
     for index in range(len(pieces)):
         piece = pieces[index]
-        belief = wallness[int(piece[FIRST]) : int(piece[LAST]) + 1].mean()
+        belief = 0.0
+        for i in range(int(piece[FIRST]), int(piece[LAST]) + 1):
+            belief += wallness[i]
+        belief /= piece[LAST] + 1 - piece[FIRST]
         if belief < 0.3:
             continue
         target = count

@@ -16,11 +16,8 @@ TOLERANCE = 1e-5
 def pythons_answers(program: Program, frames: Iterable[Array], folder: Path, smoothing: bool = True) -> Array:
     """(n, 1 + classes) as harness.c gives them. The frames are also saved in `folder`, for it to read."""
     stream, classes = Recognizer(program.model).stream(smoothing), program.model.classes
-    indices, count, parts = (
-        {label: index for index, label in enumerate(classes)},
-        0,
-        [np.empty((0, 1 + len(classes)))],
-    )
+    indices = {label: index for index, label in enumerate(classes)}
+    count, parts = 0, [np.empty((0, 1 + len(classes)))]
     with (folder / "frames.bin").open("wb") as file:
         for block in filter(len, map(np.ascontiguousarray, frames)):
             file.write(block.tobytes())
@@ -50,8 +47,7 @@ def compare(found: Array, expected: Array) -> float:
     if len(wrong := np.flatnonzero(~(differences <= TOLERANCE))):
         raise FeelerError(
             f"The C and Python differ in {len(wrong):,} of {len(expected):,} answers, so nothing was "
-            "written. In "
-            f"answer {wrong[0]}, label and probabilities are {found[wrong[0]].round(6).tolist()} against "
-            f"{expected[wrong[0]].round(6).tolist()}."
+            f"written. In answer {wrong[0]}, label and probabilities are "
+            f"{found[wrong[0]].round(6).tolist()} against {expected[wrong[0]].round(6).tolist()}."
         )
     return float(differences.max())

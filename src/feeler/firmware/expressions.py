@@ -20,27 +20,15 @@ from feeler.firmware.terms import (
     Term,
     UntranslatableError,
     constant,
-)  # fmt: skip
+)
 
 _ARITHMETIC = {ast.Add: ("+", SUM), ast.Sub: ("-", SUM), ast.Mult: ("*", PRODUCT), ast.Div: ("/", PRODUCT)}
 _BITWISE = {ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.RShift: ">>"}
 _FLOORED = {ast.FloorDiv: "floor_quotient", ast.Mod: "floor_remainder"}
 _COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _MATH = [
-    "sqrt",
-    "exp",
-    "log",
-    "log1p",
-    "sin",
-    "cos",
-    "tan",
-    "tanh",
-    "asin",
-    "acos",
-    "atan",
-    "atan2",
-    "hypot",
-    "copysign",
+    *("sqrt", "exp", "log", "log1p", "hypot", "copysign"),
+    *("sin", "cos", "tan", "tanh", "asin", "acos", "atan", "atan2"),
 ]
 _FUNCTIONS: dict[Any, tuple[str, str]] = {
     **{getattr(math, name): (f"{name}f({{}})", FLOAT) for name in _MATH},

@@ -31,9 +31,7 @@ _HELPERS = {
 
 
 class Printer:
-    """Attributes:
-    table_bytes: Of all the constant arrays.
-    """
+    """`table_bytes` are those of all the constant arrays."""
 
     def __init__(self) -> None:
         self.table_bytes = 0

@@ -41,8 +41,7 @@ class SignalProgram(Program):
         for number, channels in enumerate(self._slower, 2):
             self.define(
                 f"Take the newest sample of a slower stream, at about {rates[channels[0]]:g} Hz. If none "
-                "has come "
-                f"for {self.layout.patience(channels[0]):.3g} s,\nthe answer is "
+                f"has come for {self.layout.patience(channels[0]):.3g} s,\nthe answer is "
                 f"unknown.\n{self._listed(channels)}",
                 f"void $_push_{number}($_state *state, const float sample[{len(channels)}])",
                 [self._storing(channels), f"state->life_{number} = {self._life(channels)};"],
@@ -98,9 +97,8 @@ class SignalProgram(Program):
             "return 1;",
         ]
         self.define(
-            f"Take the next sample, $_RATE_HZ times a second. Returns 1 when there is a new answer: first "
-            "after\n"
-            f"{layout.length} samples, and then every {layout.hop}.\n{self._listed(fastest)}\n{_AXES}",
+            "Take the next sample, $_RATE_HZ times a second. Returns 1 when there is a new answer: first "
+            f"after\n{layout.length} samples, and then every {layout.hop}.\n{self._listed(fastest)}\n{_AXES}",
             "int $_push($_state *state, const float sample[$_CHANNELS])",
             body,
         )

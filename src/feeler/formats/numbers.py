@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel, step
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.base.routine import unsigned
 
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(309)])
@@ -34,7 +34,7 @@ def _parse_words(text: Array, values: Array) -> int:
     return count
 
 
-@step
+@subkernel
 def read_number(text: Array, start: int, limit: int, mark: int) -> tuple[float, int]:
     """The number at `start` and where it ends, which is `start` if there is none.
 

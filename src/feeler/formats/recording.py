@@ -79,10 +79,10 @@ class Recording:
 
     def feed(self, sensor: Sensor) -> Feed:
         if sensor.name not in self._feeds:
-            _, log = self.open(sensor)
+            format_, log = self.open(sensor)
             if not log.own_streams():
                 raise FeelerError(f"{self.name} has no {sensor.holds}. It holds {self._contents(log)}.")
-            sensor.check_applies(self.options)
+            sensor.check_applies(self.options, f"{self.name} is read as {format_}, and ")
             self._feeds[sensor.name] = sensor.feed(self.name, log, self.options, self.journal)
         return self._feeds[sensor.name]
 

@@ -77,7 +77,7 @@ class Sensor:
         holds: What messages call its data, such as "laser scans".
         frame: What they call the thing that gets an answer, such as "scan".
         options: Those of `read` that apply to it.
-        chunk: The type of its chunks, which have a length and a `part(start, stop)`.
+        chunk: The type of its chunks, which have a length.
         formats: The first that recognises a file reads it.
         from_arrays: A log of what the caller holds in memory.
         live: Takes the options, and the model's `Setup.sensor`.
@@ -95,9 +95,9 @@ class Sensor:
     live: Callable[[Options, Any], Input]
     summarise: Callable[[str, Any, Options, list[str]], Sequence[Summary]]
 
-    def check_applies(self, options: Options) -> None:
+    def check_applies(self, options: Options, preface: str = "") -> None:
         if foreign := [name for name in options.given() if name not in self.options]:
-            raise FeelerError(f"{foreign[0]} has no effect on {self.holds}. Leave it out.")
+            raise FeelerError(f"{preface}{foreign[0]} has no effect on {self.holds}. Leave it out.")
 
 
 # Any table of numbers could be signals, so they come last.

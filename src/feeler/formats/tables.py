@@ -19,7 +19,7 @@ from feeler.formats import files
 from feeler.formats.cells import split_cells
 from feeler.formats.log import Journal
 from feeler.formats.numbers import parse_numbers
-from feeler.sensors.arguments import column_name as column_name
+from feeler.sensors.arguments import column_name
 
 # Commas come late because they may be decimal marks, and spaces last because they may be padding.
 _SEPARATORS = ("\t", ";", "|", ",", " ")

@@ -1,7 +1,6 @@
 """Shrinking a model until its exported C fits a microcontroller's flash."""
 
 import re
-from copy import copy
 from typing import Any
 
 from feeler.base.errors import FeelerError
@@ -22,9 +21,7 @@ def within_flash(study: Any, max_flash: int | str) -> Study:
             raise FeelerError(
                 f"Even the smallest model by {study.name} takes {flash:,} bytes, not {limit:,}."
             )
-        size = max(_SMALLEST, study.size * min(0.9, limit / flash))
-        study = copy(study)
-        study.size = size
+        study = study.resized(max(_SMALLEST, study.size * min(0.9, limit / flash)))
     return study
 
 

@@ -39,10 +39,14 @@ def sources(labels: Labels, read_options: Mapping[str, Any]) -> list[Source]:
         isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], Recording) for pair in pairs
     ):
         raise FeelerError("labels must be a label file, or a list of (recording, label) pairs.")
-    if ignored := [name for name, value in read_options.items() if value is not None]:
-        raise FeelerError(f"The recordings are already open, so {ignored[0]} would have no effect here.")
+    check_already_open(read_options)
     spellings: dict[str, str] = {}
     return [_from_pair(*pair, f"recording {number}", spellings) for number, pair in enumerate(pairs, 1)]
+
+
+def check_already_open(read_options: Mapping[str, Any]) -> None:
+    if ignored := [name for name, value in read_options.items() if value is not None]:
+        raise FeelerError(f"The recordings are already open, so {ignored[0]} would have no effect here.")
 
 
 def unlabelled_source(given: Recording | str | os.PathLike[str], read_options: Mapping[str, Any]) -> Source:
@@ -159,9 +163,8 @@ class Dataset:
         # A vehicle at rest is on no class in particular, and its share would rule the score.
         if seen.idle is not None:
             resting, broken = (int((rows & (span >= 0)).sum()) for rows in (seen.idle, ~seen.clear))
-            counts = [f"{resting:,} at rest"] * bool(resting) + [f"{broken:,} with missing values"] * bool(
-                broken
-            )
+            kinds = (resting, "at rest"), (broken, "with missing values")
+            counts = [f"{count:,} {kind}" for count, kind in kinds if count]
             left_out = f" Windows left out, as unknown: {' and '.join(counts)}." * bool(counts)
             span[~seen.usable] = -1
             if broken:

@@ -80,13 +80,11 @@ def evaluate(
             raise FeelerError(
                 f"max_flash is for a model that is to be exported, which {model.task.name} can't be."
             )
-        return evaluate_located(task or recognizer, method, labels, by, seed, settings, read_options, details)
+        return evaluate_located(task or recognizer, method, labels, by, read_options, details)
     if method == recognizer.method and not (task and method in task.methods):
         method = None
-    given, wants_training = (
-        sources(labels, read_options),
-        any((method, self_training, settings, placebo, split, max_flash)),
-    )
+    given = sources(labels, read_options)
+    wants_training = any((method, self_training, settings, placebo, split, max_flash))
     if "free_label" in model.setup.sensor:
         given = as_free_or_disturbed(given, model.setup.sensor["free_label"])
     foreign = {label.casefold() for label in classes_of(given)} - {c.casefold() for c in recognizer.classes}

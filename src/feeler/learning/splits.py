@@ -8,7 +8,7 @@ from feeler.base.arrays import Array
 from feeler.base.errors import FeelerError
 from feeler.learning.dataset import Dataset
 
-_FOLDS, _MOST_FOLDS = 5, 10
+FOLDS, MOST_FOLDS = 5, 10
 _GAP_SECONDS, _GAP_ROWS = 2.0, 10
 _RARE = 0.2
 """Classes found in one group only don't force time blocks on the rest, if they are under this share."""
@@ -52,8 +52,8 @@ def split(data: Dataset, by: str | None) -> Split:
     if len(values) < 2:
         raise FeelerError(f"Nothing can be held out by {by!r}: every row has the value {values[0]!r}.")
 
-    folds = codes if len(values) <= _MOST_FOLDS else _dealt(codes, labels)
-    description = f"Each {by or 'group'} was held out whole ({len(values)}, in {folds.max() + 1} folds)."
+    folds = codes if len(values) <= MOST_FOLDS else _dealt(codes, labels)
+    description = held_out_whole(by, len(values), folds)
     for column, plural in ("group", "Groups"), ("path", "Recordings"):
         names, owners = data.column(column)
         if shared := [name for code, name in enumerate(names) if np.ptp(folds[owners == code])]:
@@ -62,9 +62,13 @@ def split(data: Dataset, by: str | None) -> Split:
     return Split(folds, False, description)
 
 
+def held_out_whole(by: str | None, values: int, folds: Array) -> str:
+    return f"Each {by or 'group'} was held out whole ({values}, in {folds.max() + 1} folds)."
+
+
 def shuffled_split(labels: Array, rng: np.random.Generator) -> Split:
     """The papers' way, which leaks: a row's neighbours are nearly the same as it."""
-    return Split(np.where(labels >= 0, rng.permutation(len(labels)) % _FOLDS, -1), False, "")
+    return Split(np.where(labels >= 0, rng.permutation(len(labels)) % FOLDS, -1), False, "")
 
 
 def _gap(data: Dataset) -> float:
@@ -78,14 +82,14 @@ def _dealt(codes: Array, labels: Array) -> Array:
     np.add.at(counts, (codes[rows], labels[rows]), 1)
     rarest = np.where(counts > 0, (counts > 0).sum(axis=0), np.inf).argmin(axis=1)
     turn = np.argsort(np.lexsort((counts.sum(axis=1), rarest)))
-    return np.where(rows, turn[codes] % _FOLDS, -1)
+    return np.where(rows, turn[codes] % FOLDS, -1)
 
 
 def _time_blocks(labels: Array, alone: list[str], gap: float) -> Split:
     folds = np.full(len(labels), -1)
     for label in range(labels.max() + 1):
         rows = np.flatnonzero(labels == label)
-        folds[rows] = np.arange(len(rows)) * _FOLDS // len(rows)
+        folds[rows] = np.arange(len(rows)) * FOLDS // len(rows)
     return Split(
         folds,
         True,

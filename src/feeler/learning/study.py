@@ -1,6 +1,7 @@
 """One method on one set of labelled recordings: the features are computed once, for any number of fits."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -29,6 +30,7 @@ class Study:
     """
 
     size = 1.0
+    _whole: Model | None = None
 
     def __init__(
         self,
@@ -59,7 +61,13 @@ class Study:
 
     def fit(self) -> Model:
         """The model of all the labels."""
-        return self.fit_on(self.labels)
+        self._whole = self._whole or self.fit_on(self.labels)
+        return self._whole
+
+    def resized(self, size: float) -> "Study":
+        other = copy(self)
+        other.size, other._whole = size, None
+        return other
 
     def fit_on(self, labels: Array) -> Model:
         """A model of the rows whose label (n,) is not -1."""

@@ -66,7 +66,7 @@ def prepare(
 
         if self_training or unlabelled:
             raise FeelerError(f"{task} learns from located objects, and can't self-train.")
-        return LocatedStudy(chosen, method, labels, seed, settings, read_options)
+        return LocatedStudy(chosen, method, labels, seed, read_options)
     extra = [unlabelled] if isinstance(unlabelled, str | os.PathLike | Recording) else unlabelled
     given = sources(labels, read_options) + [unlabelled_source(path, read_options) for path in extra]
     return Study(chosen, method, given, seed, self_training or bool(extra), True, settings)

@@ -12,11 +12,12 @@ from feeler.formats.arriving import Arriving
 from feeler.formats.laser.pairs import PairsLog
 from feeler.formats.sensor import Format
 from feeler.formats.signals.table import TableLog, sheet_of
-from feeler.formats.tables import Table, column_name
+from feeler.formats.tables import Table
 from feeler.live import lines, signals
 from feeler.live.ports import Port
 from feeler.live.session import PATIENCE_SECONDS, Session
 from feeler.sensors.answer import Answer
+from feeler.sensors.arguments import column_name
 
 # Enough rows to tell a table's layout and units by.
 _LINES_TO_JUDGE, _FEWEST_ROWS, _JUDGING_SECONDS = 12, 3, 1.0

@@ -83,9 +83,8 @@ def fit_apart(
         directions = directions[:, : max(1, kinds.max())]
         places = own @ directions
         means = np.array([places[kinds == label].mean(axis=0) for label in range(kinds.max() + 1)])
-        spread = np.atleast_2d(np.cov((places - means[kinds]).T, bias=True)) + 1e-6 * np.eye(len(means.T)) * (
-            places.var() + 1e-6
-        )
+        floor = 1e-6 * np.eye(len(means.T)) * (places.var() + 1e-6)
+        spread = np.atleast_2d(np.cov((places - means[kinds]).T, bias=True)) + floor
         whitening = np.linalg.cholesky(np.linalg.inv(spread))
         centres = (means @ whitening).astype(np.float32)
         ones = np.ones(len(whitening), np.float32)

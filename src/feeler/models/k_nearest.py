@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, portable
 from feeler.base.routine import Routine, single
 from feeler.models.classifier import Classifier, require, require_array
 
 
-@kernel
+@portable
 def _keep_nearest(
     row: Array, examples: Array, labels: Array, stored: int, width: int, k: int, squared: Array, voters: Array
 ) -> None:
@@ -32,7 +32,7 @@ def _keep_nearest(
         voters[place] = labels[example]
 
 
-@kernel
+@portable
 def _vote(
     count: int,
     rows: Array,

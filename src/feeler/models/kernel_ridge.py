@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from feeler.base.arithmetic import add_product, copy
 from feeler.base.arrays import Array, portable
 from feeler.base.routine import single
 from feeler.models.classifier import Stored, require, require_array, softmax
@@ -60,12 +61,8 @@ def ridge_logits(
     squared_distances(scratch, depth, coordinates, size, likeness)
     for index in range(size):
         likeness[index] = single(1) / ((single(1) + likeness[index]) * (single(1) + likeness[index]))
-    for label in range(classes):
-        logits[label] = weights[label]
-    for index in range(size):
-        value, own = likeness[index], weights[(index + 1) * classes :]
-        for label in range(classes):
-            logits[label] += value * own[label]
+    copy(weights, logits, classes)
+    add_product(likeness, size, weights[classes:], logits, classes)
 
 
 def fit_kernel_ridge(

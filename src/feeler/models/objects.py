@@ -91,20 +91,9 @@ def look_up(
     point: Array, squared: Array,
 ) -> None:  # fmt: skip
     nearest_shares(
-        count,
-        rows,
-        results,
-        features,
-        depth,
-        size,
-        classes,
-        centre,
-        axes,
-        coordinates,
-        shares,
-        point,
-        squared,
-    )
+        count, rows, results, features, depth, size, classes,
+        centre, axes, coordinates, shares, point, squared,
+    )  # fmt: skip
     for index in range(count):
         _qualify(rows[index * features :], results[index * classes :], classes, empty)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, portable
 from feeler.base.routine import single
-from feeler.models.classifier import Stored, require, require_array
+from feeler.models.classifier import Stored, require, require_array, standardisation
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Projection(Stored):
         require_array(self.ratios, np.float32, (features,), "ratios")
 
 
-@kernel
+@portable
 def project(row: Array, features: int, centre: Array, axes: Array, depth: int, point: Array) -> None:
     """One row of a `Projection`, for routines."""
     for axis in range(depth):
@@ -51,11 +51,8 @@ def fit_projection(features: Array, share: float | None = None, scale: Array | N
         share: Also turn them, and keep the fewest principal components that hold this share of the variance.
         scale: (d,) What each is multiplied by. By default, whatever gives it unit variance.
     """
-    centre = features.mean(axis=0, dtype=float)
-    if scale is None:
-        spread = features.std(axis=0, dtype=float)
-        # What never varied beyond rounding says nothing.
-        scale = 1 / np.where(spread > 1e-6 * np.abs(centre) + 1e-20, spread, np.inf)
+    centre, standard = standardisation(features)
+    scale = standard if scale is None else scale
     scaled = (features - centre) * scale
     variances, vectors = np.linalg.eigh(scaled.T @ scaled)
     variances, vectors = np.maximum(variances[::-1], 0), vectors[:, ::-1]

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arithmetic import copy
+from feeler.base.arrays import Array, portable
 from feeler.base.routine import Routine, single
 from feeler.models.classifier import Classifier, require, require_array
 from feeler.models.pca import Projection, project
@@ -61,7 +62,7 @@ def by_coordinate(units: Array) -> Array:
     return units.reshape(-1, units.shape[-1]).T.ravel()
 
 
-@kernel
+@portable
 def nearest_shares(
     count: int, rows: Array, results: Array,
     features: int, depth: int, size: int, classes: int,
@@ -72,11 +73,10 @@ def nearest_shares(
         project(rows[row * features :], features, centre, axes, depth, point)
         squared_distances(point, depth, coordinates, size, squared)
         best = least(squared, size)
-        for label in range(classes):
-            results[row * classes + label] = shares[best * classes + label]
+        copy(shares[best * classes :], results[row * classes :], classes)
 
 
-@kernel
+@portable
 def squared_distances(point: Array, depth: int, coordinates: Array, size: int, squared: Array) -> None:
     for unit in range(size):
         squared[unit] = single(0)
@@ -87,7 +87,7 @@ def squared_distances(point: Array, depth: int, coordinates: Array, size: int, s
             squared[unit] += gap * gap
 
 
-@kernel
+@portable
 def least(values: Array, size: int) -> int:
     """The index of the first smallest."""
     best, smallest = 0, values[0]

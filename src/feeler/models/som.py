@@ -44,12 +44,6 @@ def _best_units(units: Array, extended: Array) -> Array:
     return winners
 
 
-def quantisation_error(units: Array, points: Array) -> float:
-    """The mean distance from a point to its unit."""
-    nearest = units.reshape(-1, units.shape[-1])[best_units(units, points)]
-    return float(np.linalg.norm(points - nearest, axis=1).mean())
-
-
 def u_matrix(units: Array) -> Array:
     """(rows, columns) Each unit's mean distance to those beside it. Ridges divide clusters."""
     padded = np.pad(units.astype(float), ((1, 1), (1, 1), (0, 0)), constant_values=np.nan)

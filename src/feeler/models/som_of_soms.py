@@ -9,7 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arithmetic import copy
+from feeler.base.arrays import Array, portable
 from feeler.base.routine import Routine, single
 from feeler.models.classifier import Classifier, require, require_array
 from feeler.models.pca import Projection, project
@@ -58,7 +59,7 @@ class MapOfMaps(Classifier):
         require_shares(self.shares, (len(self.maps), classes))
 
 
-@kernel
+@portable
 def best_map_shares(
     count: int, rows: Array, results: Array,
     moments: int, features: int, depth: int, maps: int, units: int, classes: int,
@@ -75,8 +76,7 @@ def best_map_shares(
                 own = squared[index * units :]
                 misfits[index] += own[least(own, units)]
         best = least(misfits, maps)
-        for label in range(classes):
-            results[row * classes + label] = shares[best * classes + label]
+        copy(shares[best * classes :], results[row * classes :], classes)
 
 
 def match(maps: Array, episodes: Array) -> tuple[Array, Array]:

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
-from feeler.base.arrays import step as part
+from feeler.base.arrays import Array, kernel, subkernel
 
 # A step back of less than this is jitter. A step forward of less than an hour is a gap in the data.
 JITTER_SECONDS = 1.0
@@ -124,7 +123,7 @@ def _tick(state: Array, frame: int, stamp: float, received: float) -> tuple[floa
     return time, jumped, source
 
 
-@part
+@subkernel
 def _advance(state: Array, line: int, stamp: float) -> bool:
     """Take one source's next stamp, and say whether it jumped."""
     step, jumped = stamp - state[line, _PREVIOUS], False

@@ -24,7 +24,7 @@ def gather(votes: Array, radius: float) -> Array:
 
     A merged sighting has their weighted mean position and width, and the surest's probability.
     """
-    merged, taken, count = np.zeros_like(votes), np.zeros(len(votes), np.bool_), 0
+    merged, taken, count = np.zeros((len(votes), 4)), np.zeros(len(votes), np.bool_), 0
     while True:
         leader = -1
         for i in range(len(votes)):

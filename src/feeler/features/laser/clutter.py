@@ -21,4 +21,7 @@ def clutter(angles: Array, ranges: Array, loose: Array) -> float:
         if ranges[beam] < _REACH:
             sector = int((angles[beam] - angles[0]) / _SECTOR)
             sectors[sector] = max(sectors[sector], loose[beam])
-    return sectors.mean()
+    total = 0.0
+    for sector in range(len(sectors)):
+        total += sectors[sector]
+    return total / len(sectors)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.poses import Pose, between
 
 SAMPLES = 48
@@ -13,7 +13,7 @@ _HALF_WIDTH, _DEPTH = 0.6, 0.6
 _JUMP, _NARROWEST, _WIDEST = 0.09, 0.05, 0.6
 
 
-@kernel
+@subkernel
 def _beam_spacing(angles: Array) -> float:
     return (angles[-1] - angles[0]) / max(1, len(angles) - 1) + 1e-9
 

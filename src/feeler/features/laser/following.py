@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.laser import grid, matching
 from feeler.features.laser.locating import NEAR_CELL, Memory, as_pose, locate
 from feeler.features.poses import Pose, between
@@ -74,23 +74,27 @@ def enter(memory: Memory, rays: Array, ranges: Array, centre: Array, near: Array
     grid.render(memory.far, _FAR_CELL, turned, state.keys, odometer, far)
 
 
-@kernel
+@subkernel
 def _keep(row: Array, pose: Pose) -> None:
     row[0], row[1], row[2] = pose
 
 
-@kernel
+@subkernel
 def _wall_heading(state: Any, points: Array, heading: float) -> float:
     """The direction that most walls nearby are parallel or square to."""
-    axis = 0j
+    real = imaginary = 0.0
     for i in range(len(points)):
-        normal = complex(points[i, 2], points[i, 3])
-        axis += normal * normal * normal * normal / (1.0 + (points[i, 0] ** 2 + points[i, 1] ** 2) / 25.0)
-    state.wall_axis = 0.75 * state.wall_axis + axis * complex(math.cos(4 * heading), math.sin(4 * heading))
-    return math.atan2(state.wall_axis.imag, state.wall_axis.real) / 4
+        x, y, nx, ny = points[i, 0], points[i, 1], points[i, 2], points[i, 3]
+        cos_twice, sin_twice, weight = nx * nx - ny * ny, 2 * nx * ny, 1.0 / (1.0 + (x * x + y * y) / 25.0)
+        real += weight * (cos_twice * cos_twice - sin_twice * sin_twice)
+        imaginary += weight * 2 * cos_twice * sin_twice
+    cos, sin, axis = math.cos(4 * heading), math.sin(4 * heading), state.wall_axis
+    axis[0] = 0.75 * axis[0] + real * cos - imaginary * sin
+    axis[1] = 0.75 * axis[1] + real * sin + imaginary * cos
+    return math.atan2(axis[1], axis[0]) / 4
 
 
-@kernel
+@subkernel
 def _move(memory: Memory, points: Array, odometry: Pose, history: bool) -> bool:
     """Bring the pose up to date. If the map no longer holds, begin a new one and return False."""
     state = memory.state[0]
@@ -107,7 +111,7 @@ def _move(memory: Memory, points: Array, odometry: Pose, history: bool) -> bool:
     return holds
 
 
-@kernel
+@subkernel
 def _look_up_emptiness(memory: Memory, pose: Pose, rays: Array, ranges: Array, was_empty: Array) -> None:
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
     for beam in range(len(ranges)):
@@ -117,11 +121,11 @@ def _look_up_emptiness(memory: Memory, pose: Pose, rays: Array, ranges: Array, w
             was_empty[beam] = grid.emptiness(memory.near, NEAR_CELL, x, y, memory.state[0].odometer)
 
 
-@kernel
+@subkernel
 def _forget(memory: Memory) -> None:
     """Empty the map, by winding the odometer on until everything in it has aged away."""
     state = memory.state[0]
-    state.wall_axis = 0j
+    state.wall_axis[0] = state.wall_axis[1] = 0.0
     state.odometer += 2 * grid.MEMORY
     if state.odometer > 1e5:  # cells store it as float32
         state.odometer = 0.0

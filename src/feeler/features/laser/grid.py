@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, subkernel
 from feeler.features.poses import Pose
 
 MEMORY = 30.0
@@ -31,7 +31,7 @@ def empty_grid() -> Array:
     return np.zeros(SIDE * SIDE, CELL)
 
 
-@kernel
+@subkernel
 def _address(column: float, row: float) -> tuple[int, int]:
     """Index and lap of the cell at a position measured in cells."""
     i, j = math.floor(column), math.floor(row)
@@ -39,7 +39,7 @@ def _address(column: float, row: float) -> tuple[int, int]:
     return (j & (SIDE - 1)) << SIDE_BITS | (i & (SIDE - 1)), lap
 
 
-@kernel
+@subkernel
 def _claim(grid: Array, column: float, row: float, odometer: float) -> Any:
     """The cell at a position, wiped if it describes another place or a forgotten time."""
     index, lap = _address(column, row)
@@ -50,7 +50,7 @@ def _claim(grid: Array, column: float, row: float, odometer: float) -> Any:
     return cell
 
 
-@kernel
+@subkernel
 def emptiness(grid: Array, size: float, x: float, y: float, odometer: float) -> float:
     """How sure the grid, of cells `size` metres wide, is that nothing was at (x, y): from 0 to 1."""
     index, lap = _address(x / size, y / size)
@@ -58,7 +58,7 @@ def emptiness(grid: Array, size: float, x: float, y: float, odometer: float) -> 
     return cell.free * (1.0 - cell.hit) if cell.lap == lap and odometer - cell.seen < MEMORY else 0.0
 
 
-@kernel
+@subkernel
 def add_scan(
     grid: Array, size: float, reach: float, pose: Pose, rays: Array, ranges: Array, scan: int, odometer: float
 ) -> int:
@@ -100,7 +100,7 @@ def add_scan(
     return seen_through
 
 
-@kernel
+@subkernel
 def render(grid: Array, size: float, centre: Pose, scan: int, odometer: float, view: Array) -> None:
     """Fill `view` (3, side, side) uint8 with hits, free space and the hits of `scan` around `centre`.
 

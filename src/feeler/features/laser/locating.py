@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, subkernel
 from feeler.features.laser import grid, matching
 from feeler.features.poses import Pose, between, compose
 
@@ -18,7 +18,7 @@ STATE = np.dtype(
         ("step", "f8", 3),
         ("odometry", "f8", 3),
         ("key_pose", "f8", 3),
-        ("wall_axis", "c16"),  # sum of exp(4i * direction) over walls: the four sides of a room agree
+        ("wall_axis", "f8", 2),  # sum of exp(4i * direction) over walls: the four sides of a room agree
         ("odometer", "f8"),
         ("keys", "i8"),
         ("since_key", "i8"),
@@ -36,12 +36,12 @@ class Memory(NamedTuple):
     surfaces: Array
 
 
-@kernel
+@subkernel
 def as_pose(row: Array) -> Pose:
     return row[0], row[1], row[2]
 
 
-@kernel
+@subkernel
 def _fit(memory: Memory, points: Array, pose: Pose) -> tuple[float, float]:
     """Agreement and overlap: the points on known surfaces, of those in known space and of all."""
     odometer = memory.state[0].odometer
@@ -58,7 +58,7 @@ def _fit(memory: Memory, points: Array, pose: Pose) -> tuple[float, float]:
     return (agreeing + 3) / (agreeing + conflicting + 3), agreeing / max(tried, 1)
 
 
-@kernel
+@subkernel
 def locate(memory: Memory, points: Array, odometry: Pose) -> tuple[Pose, bool]:
     """The sensor's new pose, and whether the map still holds."""
     state, surfaces = memory.state[0], memory.surfaces

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, subkernel
 from feeler.features.laser.grid import MEMORY, SIDE, SIDE_BITS
 from feeler.features.poses import Pose, compose, wrapped
 
@@ -22,12 +22,12 @@ def empty_surfaces() -> Array:
     return table
 
 
-@kernel
+@subkernel
 def _slot(x: float, y: float) -> int:
     return (math.floor(y / _SLOT) & (SIDE - 1)) << SIDE_BITS | (math.floor(x / _SLOT) & (SIDE - 1))
 
 
-@kernel
+@subkernel
 def outline(rays: Array, ranges: Array) -> Array:
     """(m, 4) Evenly spaced x, y and normal, which is zero where a point is not on a straight stretch."""
     points, count = np.empty((len(ranges), 4)), 0
@@ -49,7 +49,7 @@ def outline(rays: Array, ranges: Array) -> Array:
     return points[:count]
 
 
-@kernel
+@subkernel
 def add_surfaces(table: Array, pose: Pose, points: Array, odometer: float) -> None:
     """Offer each point to the slots around it. A slot keeps what it has if that is recent and as near."""
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
@@ -68,7 +68,7 @@ def add_surfaces(table: Array, pose: Pose, points: Array, odometer: float) -> No
                     held.ny = sin * points[i, 2] + cos * points[i, 3]
 
 
-@kernel
+@subkernel
 def miss(table: Array, x: float, y: float, odometer: float) -> tuple[float, float, float]:
     """How far (x, y) lies off the nearest surface, and the direction in which that is measured."""
     held = table[_slot(x, y)]
@@ -83,7 +83,7 @@ def miss(table: Array, x: float, y: float, odometer: float) -> tuple[float, floa
     return dx * held.nx + dy * held.ny, float(held.nx), float(held.ny)
 
 
-@kernel
+@subkernel
 def refine(table: Array, points: Array, guess: Pose, slack: float, odometer: float) -> Pose:
     """The pose near `guess` that fits `points` best. `slack` (m and rad) is the guess's standard error."""
     x, y, heading = guess
@@ -115,7 +115,7 @@ def refine(table: Array, points: Array, guess: Pose, slack: float, odometer: flo
     return x, y, wrapped(heading)
 
 
-@kernel
+@subkernel
 def search(table: Array, points: Array, guess: Pose, shifts: int, turns: int, odometer: float) -> Pose:
     """The best of a lattice of poses: `shifts` steps of 0.2 m and `turns` of 3 degrees each way."""
     best, best_score = guess, -math.inf

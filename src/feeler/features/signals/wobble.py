@@ -45,7 +45,7 @@ def wobble(
 
 @portable
 def _coherences(spectra: Array, size: int, first: int, end: int, out: Array) -> None:
-    """Of x with y, y with z and z with x over one band: the part in phase, and that by which the first leads."""
+    """Of x with y, y with z and z with x over one band: the part in phase, and that in quadrature."""
     xx, yy, zz = single(0), single(0), single(0)
     xy_re, xy_im, yz_re, yz_im, zx_re, zx_im = xx, xx, xx, xx, xx, xx
     for pair in range(first, end):

@@ -4,6 +4,7 @@ import struct
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class Messages(NamedTuple):
 
     @staticmethod
     def of(blobs: Sequence[bytes], received: Array, places: Array, share_read: float) -> "Messages":
-        bounds = np.cumsum([0, *map(len, blobs)])
+        bounds = np.array([0, *accumulate(map(len, blobs))], np.int64)
         return Messages(b"".join(blobs), bounds[:-1], bounds[1:], received, places, share_read)
 
     def parts(self, most: int) -> Iterator["Messages"]:

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, subkernel
 from feeler.base.errors import FeelerError
 from feeler.formats import files
 from feeler.formats.log import Journal
@@ -130,7 +130,7 @@ def tabulate(path: Path, data: bytes, walk: Callable[[Array, Array], tuple[int, 
     return Content(data, records[:count], end == len(data))
 
 
-@kernel
+@subkernel
 def uint32(data: Array, at: int) -> int:
     """Little-endian, at any alignment."""
     return int(data[at] + data[at + 1] * 0x100 + data[at + 2] * 0x10000 + data[at + 3] * 0x1000000)

@@ -105,7 +105,7 @@ class Db3File(BagFile):
     def _batch(self, rows: list[tuple[int, int, bytes]]) -> Messages:
         places, received, blobs = zip(*rows, strict=True)
         share_read = places[0] / self._last_id if self._last_id else 0.0
-        return Messages.of(blobs, np.array(received), np.array(places), share_read)
+        return Messages.of(blobs, np.array(received, np.int64), np.array(places, np.int64), share_read)
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -19,7 +20,7 @@ STRINGS = (0, COUNTED)
 _FIELD = re.compile(r"^[ \t]*(?:\w+/)*([\w\[\]]+[ \t]+\w+)[ \t]*(?:$|#|[ \t][^=\s])", re.M)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """A type of message that starts with a header, or is a list of such.
 
@@ -57,12 +58,10 @@ class Fields:
     def __init__(self, messages: Messages, layout: Layout, encoding: str) -> None:
         self._data, self._octets = messages.data, np.frombuffer(messages.data, dtype=np.uint8)
         self.is_cdr, steps = encoding == "cdr", _steps(layout, encoding)
-        smallest_item = 16 + sum(size * max(count, 0) for size, count in layout.fields)
-        most = (
-            int((messages.ends - messages.starts).sum()) // smallest_item
-            if layout.is_list
-            else len(messages.ends)
-        )
+        most = len(messages.ends)
+        if layout.is_list:
+            smallest_item = 16 + sum(size * max(count, 0) for size, count in layout.fields)
+            most = int((messages.ends - messages.starts).sum()) // smallest_item
         table = np.empty((most + 1, len(steps) + 1, 2), dtype=np.int64)
         rows, self.unsound = _locate(
             self._octets, messages.starts, messages.ends, steps, self.is_cdr, layout.is_list, table
@@ -88,13 +87,13 @@ class Fields:
         return self._spans[:, field, 1]
 
     def strings(self, field: int) -> list[bytes]:
-        data = self._data
-        return [data[start : start + count] for start, count in self._spans[:, field].tolist()]
+        data, (starts, counts) = self._data, self._spans[:, field].T.tolist()
+        return [data[start : start + count] for start, count in zip(starts, counts, strict=True)]
 
     def arrays(self, field: int, dtype: str) -> list[Array]:
         """Views into the batch's bytes, which they keep alive."""
-        data, item = self._data, np.dtype(dtype)
-        return [np.frombuffer(data, item, count, start) for start, count in self._spans[:, field].tolist()]
+        data, item, (starts, counts) = self._data, np.dtype(dtype), self._spans[:, field].T.tolist()
+        return list(map(np.frombuffer, repeat(data), repeat(item), counts, starts))
 
 
 @lru_cache

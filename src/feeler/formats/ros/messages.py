@@ -34,7 +34,7 @@ class Decoder(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _frame(spelling: bytes) -> str:
+def frame_name(spelling: bytes) -> str:
     """A frame's name, without CDR's closing NUL or the leading slash of old ROS 1."""
     return spelling.rstrip(b"\0").lstrip(b"/").decode(errors="replace")
 
@@ -45,7 +45,7 @@ def _scans(fields: Fields) -> list[Any]:
     ranges = fields.arrays(3, "<f4")
     angles = map(scan_angles, first, last, step, map(len, ranges))
     stamps = fields.stamps().tolist()
-    return list(zip(map(_frame, fields.strings(1)), ranges, angles, stamps, low, high, strict=True))
+    return list(zip(map(frame_name, fields.strings(1)), ranges, angles, stamps, low, high, strict=True))
 
 
 @lru_cache(maxsize=32)
@@ -58,7 +58,7 @@ def scan_angles(angle_min: float, angle_max: float, angle_increment: float, beam
 
 def _placements(fields: Fields) -> list[Any]:
     """(parent frame, child frame, (x, y, z, qx, qy, qz, qw)), which Odometry and TF both start with."""
-    parents, children = map(_frame, fields.strings(1)), map(_frame, fields.strings(2))
+    parents, children = map(frame_name, fields.strings(1)), map(frame_name, fields.strings(2))
     return list(zip(parents, children, zip(*fields.values(3, "<f8", 7).T.tolist(), strict=True), strict=True))
 
 

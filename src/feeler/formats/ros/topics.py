@@ -53,7 +53,8 @@ class Bag:
         """One topic's messages. A frame that can't be decoded is None; other such messages are left out."""
         lap, previous = 0, 0
         for index, messages, fields in self.batches(name, decoder, journal):
-            laps = lap + np.cumsum(np.diff(messages.received, prepend=previous) < -JITTER_SECONDS * 1e9)
+            steps = messages.received - np.concatenate(([previous], messages.received[:-1]))
+            laps = lap + (steps < -JITTER_SECONDS * 1e9).cumsum()
             lap, previous = laps[-1], messages.received[-1]
             try:
                 decoded, rows = decoder.decode(fields), fields.message

@@ -8,6 +8,7 @@ import numpy as np
 from feeler.formats import tables
 from feeler.formats.cells import Cells, split_cells
 from feeler.formats.signals.sheet import Sheet, are_apart, names_a_signal
+from feeler.sensors.arguments import column_name
 from feeler.sensors.signals.dialects import PLAIN
 from feeler.sensors.signals.names import words
 from feeler.sensors.signals.stamps import time_columns
@@ -70,7 +71,7 @@ def _with_unit_row(sheet: Sheet, body: list[str], cells: Cells) -> Sheet:
     if len(spellings) < len(sheet.columns):
         return sheet
     columns = tuple(
-        tables.column_name(f"{name} ({unit})") if find_unit(unit) else name
+        column_name(f"{name} ({unit})") if find_unit(unit) else name
         for name, unit in zip(sheet.columns, spellings, strict=False)
     )
     table = tables.Table(sheet.table.separator, sheet.table.columns, sheet.table.lines_before + first + 1)

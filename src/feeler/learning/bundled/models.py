@@ -33,24 +33,14 @@ def place_model(map_network: bytes, buildings: int, seed: int) -> Model:
     rows, labels = np.concatenate(features), np.concatenate(places)
 
     def surprise(sharpness: float) -> float:
-        return -special.log_softmax(sharpness * rows[:, : len(PLACES)], axis=1)[
-            np.arange(len(labels)), labels
-        ].mean()
+        logarithms = special.log_softmax(sharpness * rows[:, : len(PLACES)], axis=1)
+        return -logarithms[np.arange(len(labels)), labels].mean()
 
     weights = np.eye(rows.shape[1], len(PLACES)) * optimize.minimize_scalar(surprise, bounds=(0.2, 2.0)).x
     classifier = Linear(weights.astype(np.float32), np.zeros(len(PLACES), np.float32))
     folds = (np.arange(buildings) % 5).repeat([len(part) for part in places])
     novelty = fit_novelty(rows, folds, seed, margin=1.0)
-    return Model(
-        PLACE,
-        "network",
-        PLACES,
-        "map-verdict",
-        setup,
-        classifier,
-        novelty,
-        0.02,
-    )
+    return Model(PLACE, "network", PLACES, "map-verdict", setup, classifier, novelty, 0.02)
 
 
 def landmarks_model(map_network: bytes, leg_network: bytes) -> Model:

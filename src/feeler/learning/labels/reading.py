@@ -15,9 +15,7 @@ from feeler.base.errors import FeelerError, warn
 from feeler.formats import tables
 from feeler.learning.labels.sources import label_rows
 from feeler.learning.labels.tables import BOUNDS, matching
-from feeler.learning.labels.tables import find_label_table as find_label_table
-
-_RESERVED = "unknown"
+from feeler.sensors.answer import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -143,8 +141,8 @@ def clean_label(cell: str, spellings: dict[str, str]) -> str:
         raise FeelerError("the label is blank.")
     if re.search("[\x00-\x1f\ud800-\udfff\ufffd]", label):
         raise FeelerError(f"the label {label[:40]!r} is not plain UTF-8 text. Save the file as UTF-8.")
-    if key == _RESERVED:
-        raise FeelerError(f"{_RESERVED!r} is feeler's own answer when it can't tell. Rename or remove it.")
+    if key == UNKNOWN:
+        raise FeelerError(f"{UNKNOWN!r} is feeler's own answer when it can't tell. Rename or remove it.")
     return spellings.setdefault(key, label.rstrip("."))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from feeler.base import progress
 from feeler.learning.sonar.labels import Placed
-from feeler.learning.sonar.study import Lesson, fit_located, lesson, located_model
+from feeler.learning.sonar.lessons import Lesson, fit_located, lesson, located_model
 from feeler.models.classifier import Classifier
 from feeler.recognizer.model_file import write_model
 from feeler.sensors.sonar.sweeps import Sweep

@@ -9,7 +9,7 @@ from feeler.base.arrays import Array
 from feeler.features.echoes import clues
 from feeler.learning.details import MOST_STRETCHES, Details, Stretch, calibration, recalls
 from feeler.learning.importance import Importance
-from feeler.learning.sonar.scores import CLASSES, NOTHING, Outcome, match
+from feeler.learning.sonar.scores import CLASSES, NOTHING, Outcome
 from feeler.models.classifier import Classifier
 from feeler.tasks.sonar.observer import OBJECTS, VIEWS
 
@@ -27,9 +27,7 @@ def located_details(outcomes: Sequence[Outcome]) -> Details:
     """Calibration is that of the reported objects. A stretch is a sweep's missed and false objects."""
     reports, truths, stretches = [], [], []
     for outcome in outcomes:
-        points = np.array([(own.x, own.y) for own in outcome.reports]).reshape(-1, 2)
-        labels = np.array([OBJECTS.index(own.label) for own in outcome.reports], int)
-        matches = match(points, outcome.truths, labels).tolist()
+        matches = outcome.matched()[2].tolist()
         pairs = list(zip(outcome.reports, matches, strict=True))
         reports += [
             (own.probability, truth >= 0) for own, truth in pairs if truth < 0 or outcome.truths[truth].sure

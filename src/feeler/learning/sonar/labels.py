@@ -9,6 +9,7 @@ from feeler.base.errors import FeelerError, choose
 from feeler.formats import tables
 from feeler.formats.reading import read
 from feeler.formats.recording import Recording
+from feeler.learning.dataset import check_already_open
 from feeler.learning.labels.reading import read_labels
 from feeler.tasks.sonar.observer import OBJECTS
 
@@ -41,10 +42,7 @@ def located_sources(labels: Any, read_options: Mapping[str, Any]) -> list[Labell
             )
             for each in read_labels(labels, spans_may_overlap=True)
         ]
-    if read_options:
-        raise FeelerError(
-            f"The recordings are already open, so {next(iter(read_options))} would have no effect."
-        )
+    check_already_open(read_options)
     try:
         sources = [_from_pair(f"recording {number}", *pair) for number, pair in enumerate(labels, 1)]
     except TypeError:

@@ -28,6 +28,12 @@ class Outcome(NamedTuple):
     path: str = ""
     frame: int = 0
 
+    def matched(self) -> tuple[Array, Array, Array]:
+        """The reports' points and labels, and the truth that each is right about or -1."""
+        points = np.array([(own.x, own.y) for own in self.reports]).reshape(-1, 2)
+        labels = np.array([OBJECTS.index(own.label) for own in self.reports], int)
+        return points, labels, match(points, self.truths, labels)
+
 
 def match(points: Array, truths: Sequence[Placed], labels: Array | None = None) -> Array:
     """For each of `points` (n, 2), the truth that it stands for or -1: closest pairs first, each only once.
@@ -47,9 +53,7 @@ def match(points: Array, truths: Sequence[Placed], labels: Array | None = None) 
 
 def _answers(outcome: Outcome, false: Array) -> dict[int, Landmark]:
     """The report at each truth, if need be one with the wrong label. Adds to the counts of `false` ones."""
-    points = np.array([(own.x, own.y) for own in outcome.reports]).reshape(-1, 2)
-    labels = np.array([OBJECTS.index(own.label) for own in outcome.reports], int)
-    matches = match(points, outcome.truths, labels)
+    points, labels, matches = outcome.matched()
     false += np.bincount(labels[matches < 0], minlength=len(OBJECTS))
     wrong = [own for own, truth in zip(outcome.reports, matches, strict=True) if truth < 0]
     mistaken = zip(match(points[matches < 0], outcome.truths).tolist(), wrong, strict=True)

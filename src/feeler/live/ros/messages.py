@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from feeler.formats.ros.layouts import Fields
+from feeler.formats.ros.messages import frame_name
 from feeler.recognizer.model import Model
 from feeler.sensors.answer import UNKNOWN, Answer, Landmark
 
@@ -54,8 +55,7 @@ class Source(NamedTuple):
 def headers(fields: Fields) -> list[tuple[int, str]]:
     """Each message's stamp in ns, and its frame."""
     stamps = (fields.values(0, "<u4", 2).astype(np.int64) @ [10**9, 1]).tolist()
-    frames = (name.rstrip(b"\0").lstrip(b"/").decode(errors="replace") for name in fields.strings(1))
-    return list(zip(stamps, frames, strict=True))
+    return list(zip(stamps, map(frame_name, fields.strings(1)), strict=True))
 
 
 def depth_of(model: Model) -> float | None:

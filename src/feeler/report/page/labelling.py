@@ -54,6 +54,8 @@ def label_page(
         marks = earlier.objects() if earlier else _found(viewing)
     else:
         marks = earlier.spans(viewing.finish()) if earlier else _answered(viewing)
+    # Work in progress is found again by a page that was made from the same things.
+    made_from = as_json([path, chosen.sensor.name, viewing.finish(), marks])
     return viewing.page(
         _warn_of_others(recording, chosen, others),
         path=path,
@@ -61,10 +63,7 @@ def label_page(
         marks=marks,
         locates=chosen.locates,
         others=earlier.others if earlier else [],
-        # Work in progress is found again by a page that was made from the same things.
-        key=hashlib.sha256(as_json([path, chosen.sensor.name, viewing.finish(), marks]).encode()).hexdigest()[
-            :20
-        ],
+        key=hashlib.sha256(made_from.encode()).hexdigest()[:20],
         file=download_name(recording),
         command=train_command(chosen, recording),
     )

@@ -79,9 +79,8 @@ def first_and_period(stamps: Array) -> tuple[float, float]:
     known = stamps[np.isfinite(stamps)]
     steps = np.diff(known)
     steps = np.sort(steps[steps > 0])
-    return float(known[0]) if len(known) else math.nan, float(steps[len(steps) // 2]) if len(
-        steps
-    ) else math.nan
+    first = float(known[0]) if len(known) else math.nan
+    return first, float(steps[len(steps) // 2]) if len(steps) else math.nan
 
 
 def as_numbers(times: Any, name: str = "time") -> tuple[Array, float | None]:

@@ -42,6 +42,3 @@ class Sweeps:
 
     def __len__(self) -> int:
         return len(self.sweeps)
-
-    def part(self, start: int, stop: int) -> "Sweeps":
-        return Sweeps(self.sweeps[start:stop])

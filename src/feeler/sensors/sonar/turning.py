@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 
 MOST_PINGS = 4000
 """A sweep ends here even if the head has stopped turning."""
@@ -17,7 +17,7 @@ def new_turn() -> Array:
     return np.zeros(4)
 
 
-@kernel
+@subkernel
 def _skips_ahead(move: float, usual: float, turn: Array) -> bool:
     """A sector across the angles' seam, once sorted, starts at the seam and later leaps most of a turn."""
     start = turn[_FARTHEST] - turn[_TRAVEL]

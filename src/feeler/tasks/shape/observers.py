@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from feeler.base.arithmetic import copy
 from feeler.base.arrays import Array, portable
 from feeler.base.routine import Routine, single
 from feeler.features.silhouettes.change import difference
@@ -75,8 +76,7 @@ def step_to(image: Array, rows: int, columns: int, background: Array, gauge: Arr
     zones = rows * columns
     fill_heights(image, rows, columns, background, gauge[NOISE], heights[zones:])
     excess = max(difference(heights, heights[zones:], zones, single(2)) - single(1), single(0))
-    for zone in range(zones):
-        heights[zone] = heights[zones + zone]
+    copy(heights[zones:], heights, zones)
     return single(1) + single(4) * excess * excess
 
 

@@ -44,13 +44,10 @@ class Scene:
     @staticmethod
     def stated_in(sensor: Mapping[str, Any]) -> "Scene":
         """Raises ValueError, TypeError or KeyError on anything that a kernel couldn't work with."""
-        try:
-            grid, cell = (
-                parse_grid(sensor["grid"]),
-                None if sensor["cell"] is None else parse_cell(sensor["cell"]),
-            )
-        except FeelerError as error:
-            raise ValueError(str(error).rstrip(".")) from None
+        grid, cell = (
+            parse_grid(sensor["grid"]),
+            None if sensor["cell"] is None else parse_cell(sensor["cell"]),
+        )
         background, reach = [float(value) for value in sensor["background"]], sensor["reach"]
         noise, least, pitch = (float(sensor[name]) for name in ("noise", "least", "pitch"))
         require(len(background) == math.prod(grid), "its background does not fit its grid")
@@ -82,9 +79,8 @@ class Scene:
 
     def images(self, heights: Array) -> Array:
         """The ranges that have these heights."""
-        return np.maximum(np.abs(self.ranges).reshape(self.grid) - heights * self.noise, 1e-4).astype(
-            np.float32
-        )
+        ranges = np.abs(self.ranges).reshape(self.grid) - heights * self.noise
+        return np.maximum(ranges, 1e-4).astype(np.float32)
 
     def check_fits(self, images: Images) -> None:
         if (grid := images.ranges.shape[1:]) != self.grid:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.features.silhouettes.sighting import TALL, WIDE
 from feeler.tasks.shape.scene import Scene
 
@@ -87,7 +87,7 @@ def _resample(
                 varied[index, row, column] = _between_zones(heights[index], down, across)
 
 
-@kernel
+@subkernel
 def _between_zones(heights: Array, down: float, across: float) -> float:
     """Cubic, which keeps a thin rim's height far better than linear, but within the four nearest heights."""
     rows, columns = heights.shape
@@ -102,7 +102,7 @@ def _between_zones(heights: Array, down: float, across: float) -> float:
     return min(max(total, low), high)
 
 
-@kernel
+@subkernel
 def _cubic(gap: float) -> float:
     if gap <= 1:
         return ((_SHARPNESS + 2) * gap - (_SHARPNESS + 3)) * gap * gap + 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel
+from feeler.base.arrays import Array, kernel, subkernel
 from feeler.base.errors import FeelerError, warn
 from feeler.features.signals.windows import COUNTS, remember, unroll
 from feeler.sensors.signals.signals import Samples
@@ -113,7 +113,7 @@ def _cut(
     return row, count, was_off_pace
 
 
-@kernel
+@subkernel
 def _keep_pace(time: float, restarts: bool, rate: float, length: int, pace: Array, counts: Array) -> None:
     """Work out how many samples were dropped before this one, or begin anew after a gap."""
     periods, missing = (time - pace[_TIME]) * rate, 0

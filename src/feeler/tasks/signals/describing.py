@@ -53,8 +53,7 @@ class Needs:
             if not stride_between(own, rate):
                 raise FeelerError(
                     f"{recording.name} has {channels[0]} at {own:.3g} Hz, and another recording at "
-                    f"{rate:g} Hz. "
-                    "One model needs one rate, or whole multiples of it."
+                    f"{rate:g} Hz. One model needs one rate, or whole multiples of it."
                 )
         units = {name: unit for own in surveys[::-1] for name in channels if (unit := own[name].unit)}
         sizes, floors = self._samples(settings, rate), self._floors(channels, surveys)
@@ -93,8 +92,7 @@ class Needs:
             if (slowest := measured[name].min()) < 0.95 * self.slowest_imu:
                 raise FeelerError(
                     f"The IMU in {recordings[int(measured[name].argmin())].name} runs at {slowest:.3g} Hz, "
-                    "which is "
-                    f"too slow to feel vibration. It needs {self.slowest_imu:g} Hz or more."
+                    f"which is too slow to feel vibration. It needs {self.slowest_imu:g} Hz or more."
                 )
 
     def _samples(self, settings: Mapping[str, Any], rate: float) -> tuple[int, int]:
@@ -104,8 +102,8 @@ class Needs:
         if not FEWEST_SAMPLES <= round(window * rate) <= MOST_SAMPLES or hop * rate > 2**29:
             raise FeelerError(
                 f"At {rate:g} Hz, window must be from {FEWEST_SAMPLES / rate:.3g} to "
-                f"{MOST_SAMPLES / rate:.3g} "
-                f"seconds, and hop under {2**29 / rate:.3g}; got {window:g} and {hop:g}."
+                f"{MOST_SAMPLES / rate:.3g} seconds, and hop under {2**29 / rate:.3g}; "
+                f"got {window:g} and {hop:g}."
             )
         return round(window * rate), max(1, round(hop * rate))
 

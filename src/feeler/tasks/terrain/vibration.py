@@ -21,9 +21,8 @@ class Vibration(WindowObserver):
         channels, size = layout.channels, size_for(layout.length)
         shaking = [name for name, rate in zip(channels, layout.rates, strict=True) if shakes(name, rate)]
         coursing = [name for name in channels if name not in (*GYRO, *ACCEL) or name not in shaking]
-        speeds = [name for name in channels if name.endswith(".velocity")] or ["speed"] * (
-            "speed" in channels
-        )
+        wheels = [name for name in channels if name.endswith(".velocity")]
+        speeds = wheels or [name for name in channels if name == "speed"]
         efforts = [name for name in channels if name.endswith(".effort")]
         # Bands widen with frequency, since the low ones tell most.
         edges = np.unique(
