@@ -68,6 +68,17 @@ def test_live_scans_give_the_answers_of_a_log(recognizer):
     assert_same(live, list(recognizer.run(drive())))
 
 
+def test_catching_up_and_reusing_the_drivers_buffer_change_no_answer(recognizer):
+    stream, buffer, live = recognizer.stream(rate=10), np.empty(len(ANGLES), np.float32), []
+    for index, pose in enumerate(POSES):
+        buffer[:] = RANGES[index]
+        live += stream.push(buffer, ANGLES, pose=pose)
+        buffer[:] = 0.3
+        for _ in range(index % 3):
+            stream.catch_up()
+    assert_same(live, list(recognizer.run(drive())))
+
+
 def test_later_scans_never_change_earlier_answers(recognizer):
     assert_same(list(recognizer.run(drive(RANGES[:55]))), list(recognizer.run(drive()))[:55])
 
