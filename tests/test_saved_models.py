@@ -4,6 +4,8 @@ These files stand for users' own. If a test here fails, mend the code and never 
 """
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ import pytest
 import feeler
 
 FOLDER = Path(__file__).with_name("format-1")
+NAMES = ["landmarks", "sonar", "terrain", "terrain-som", "wall", "wall-detector", "shape"]
 
 
 def answers_to(name):
@@ -25,9 +28,7 @@ def answers_to(name):
     ]
 
 
-@pytest.mark.parametrize(
-    "name", ["landmarks", "sonar", "terrain", "terrain-som", "wall", "wall-detector", "shape"]
-)
+@pytest.mark.parametrize("name", NAMES)
 def test_a_saved_model_keeps_its_answers(name):
     expected = [json.loads(line) for line in (FOLDER / f"{name}.jsonl").read_text().splitlines()]
     for answer, saved in zip(answers_to(name), expected, strict=True):
@@ -36,3 +37,13 @@ def test_a_saved_model_keeps_its_answers(name):
         assert [own["label"] for own in answer["objects"]] == [own["label"] for own in saved["objects"]]
         places = ([(own["x"], own["y"]) for own in each["objects"]] for each in (answer, saved))
         np.testing.assert_allclose(*places, atol=0.01)
+
+
+def test_a_second_run_gives_the_same_answers_without_loading_the_compiler():
+    first = json.dumps([answers_to(name) for name in NAMES])
+    script = (
+        "import json, sys; from test_saved_models import NAMES, answers_to;"
+        "print(json.dumps([answers_to(name) for name in NAMES]), 'numba.np.arraymath' in sys.modules)"
+    )
+    second = subprocess.check_output([sys.executable, "-c", script], cwd=FOLDER.parent, text=True)
+    assert second == f"{first} False\n"

@@ -84,6 +84,12 @@ def test_ping360_angles_run_clockwise_from_200_ahead(tmp_path):
     assert (found.format, found.summaries["sonar"][0].reach) == ("Ping360 CSV", None)
 
 
+def test_a_ping360_table_without_its_header_is_refused_for_what_it_was_taken_to_be(tmp_path):
+    path = written(tmp_path, samples.as_ping360(range(190, 211), INTENSITIES).partition("\n")[2])
+    with pytest.raises(feeler.FeelerError, match=r"is read as .*, and max_range has no effect"):
+        feeler.read(path, max_range=2)
+
+
 @pytest.mark.parametrize("kind", [2300, 2301])
 def test_a_ping_viewer_log_is_split_where_the_head_turns_back(tmp_path, kind):
     gradians = [*range(190, 211), *range(209, 189, -1)]

@@ -15,12 +15,17 @@ def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
-def portable(function: Function) -> Function:
-    """A kernel in the subset that base/routine.py describes.
+def lean(function: Function) -> Function:
+    """A kernel that neither allocates nor returns an array, and calls none that does.
 
-    It allocates nothing, so Numba need not count references, which would cost more than a short loop.
+    Numba then need not count references, which would cost more than a short loop.
     """
     return _compiled(function, _nrt=False, forceinline=True)
+
+
+def portable(function: Function) -> Function:
+    """A lean kernel in the subset that base/routine.py describes."""
+    return lean(function)
 
 
 def subkernel(function: Function) -> Function:
@@ -33,8 +38,10 @@ def subkernel(function: Function) -> Function:
 def _compiled(function: Function, **options: bool) -> Function:
     import numba
 
+    from feeler.base.kernel_cache import KernelCache
+
     compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     # Numba caches beside the package or else in the user's home. On a read-only robot there may be neither.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)

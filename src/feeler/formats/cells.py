@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel, subkernel
+from feeler.base.arrays import Array, lean
 from feeler.base.routine import unsigned
 from feeler.formats.files import count_lines
 from feeler.formats.numbers import POINT, read_number
@@ -49,7 +49,7 @@ def split_cells(text: str, separator: str, width: int, chosen: int | None = None
     return cells
 
 
-@kernel
+@lean
 def _split(
     text: Array, separator: int, chosen: int, values: Array, is_word: Array, counts: Array, spans: Array
 ) -> None:
@@ -78,7 +78,7 @@ def _split(
         counts[row] = max(filled, min(column, width)) if filled else 0
 
 
-@subkernel
+@lean
 def _bounds(text: Array, start: int, separator: int) -> tuple[int, int, int]:
     """Where a cell starts and ends without its padding and quotes, and where the next separator is."""
     at, is_quoted = start, False

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel, subkernel
+from feeler.base.arrays import Array, lean
 from feeler.base.routine import unsigned
 
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(309)])
@@ -20,7 +20,7 @@ def parse_numbers(text: str) -> Array:
     return values[:count] if count >= 0 else np.array(text.split(), dtype=np.float64)
 
 
-@kernel
+@lean
 def _parse_words(text: Array, values: Array) -> int:
     """How many words were put into `values`, or -1 if one is no number."""
     count = at = 0
@@ -34,7 +34,7 @@ def _parse_words(text: Array, values: Array) -> int:
     return count
 
 
-@subkernel
+@lean
 def read_number(text: Array, start: int, limit: int, mark: int) -> tuple[float, int]:
     """The number at `start` and where it ends, which is `start` if there is none.
 

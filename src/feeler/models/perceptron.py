@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from feeler.base.arithmetic import add_product, copy, exponentiate
-from feeler.base.arrays import Array, portable
+from feeler.base.arrays import Array, lean, portable
 from feeler.base.routine import Routine, single
 from feeler.models.classifier import Classifier, require_array, softmax, standardisation
 
@@ -97,7 +97,7 @@ def fit_perceptron(
     return Perceptron(centre.astype(np.float32), scaled, first_bias, second, second_bias)
 
 
-@portable
+@lean
 def _step(values: Array, slopes: Array, means: Array, squares: Array, pace: float) -> None:
     for index in range(len(values)):
         means[index] += single(0.1) * (slopes[index] - means[index])

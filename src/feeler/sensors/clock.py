@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel, subkernel
+from feeler.base.arrays import Array, lean
 
 # A step back of less than this is jitter. A step forward of less than an hour is a gap in the data.
 JITTER_SECONDS = 1.0
@@ -79,7 +79,7 @@ class Clock:
         self._source, self.source = source, _SOURCES[source]
 
 
-@kernel
+@lean
 def _ticks(state: Array, first_frame: int, stamps: Array, received: Array, times: Array, jumps: Array) -> int:
     for row in range(len(times)):
         stamp = stamps[row] if len(stamps) else math.nan
@@ -95,7 +95,7 @@ def _ticks(state: Array, first_frame: int, stamps: Array, received: Array, times
     return int(state[_CLOCK, _SOURCE])
 
 
-@kernel
+@lean
 def _tick(state: Array, frame: int, stamp: float, received: float) -> tuple[float, bool, int]:
     if state[_CLOCK, _RATE]:
         return state[_CLOCK, _START] + frame / state[_CLOCK, _RATE], False, 0
@@ -123,7 +123,7 @@ def _tick(state: Array, frame: int, stamp: float, received: float) -> tuple[floa
     return time, jumped, source
 
 
-@subkernel
+@lean
 def _advance(state: Array, line: int, stamp: float) -> bool:
     """Take one source's next stamp, and say whether it jumped."""
     step, jumped = stamp - state[line, _PREVIOUS], False

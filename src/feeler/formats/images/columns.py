@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -47,7 +48,8 @@ def names_by_place(grid: Grid, cell: Cell) -> list[str]:
     return [f"x{forward:+g}_y{left:+g}_mm" for forward, left in zip(x, y, strict=True)]
 
 
-def find_columns(names: Sequence[str]) -> Columns | None:
+@lru_cache(maxsize=4)
+def find_columns(names: tuple[str, ...]) -> Columns | None:
     # `rostopic echo` prints an Image as bytes, which are not ranges.
     if (
         len(names) < MIN_ZONES

@@ -26,7 +26,7 @@ def recognises(head: bytes) -> bool:
 
 
 def find_zones(head: bytes) -> tuple[tables.Table, Columns] | None:
-    table = tables.find_table(head, lambda names: any(map(str.islower, names)) and bool(find_columns(names)))
+    table = tables.find_table(head, _names_zones)
     if table and (columns := find_columns(table.columns)):
         # A few range finders beside an IMU are signals.
         is_signals = len(columns.zones) < _FEWEST_BESIDE_SIGNALS and names_a_signal(list(table.columns))
@@ -34,6 +34,10 @@ def find_zones(head: bytes) -> tuple[tables.Table, Columns] | None:
     table = tables.find_numbers(head)
     is_unnamed = table and not any(table.columns) and len(table.columns) >= _FEWEST_UNNAMED
     return _unnamed(table, head) if table and is_unnamed else None
+
+
+def _names_zones(names: list[str]) -> bool:
+    return any(map(str.islower, names)) and bool(find_columns(tuple(names)))
 
 
 def values_of(cells: list[str]) -> Array | None:

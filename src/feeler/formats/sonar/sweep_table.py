@@ -86,7 +86,7 @@ def _misnamed(path: Path, name: str) -> FeelerError:
 
 def _refuse_thousands(path: Path, amplitudes: Array) -> None:
     """Among whole counts that stop short of 1000, a value like 1.234 is a thousand times too small."""
-    odd = amplitudes[(amplitudes != np.floor(amplitudes)) & np.isfinite(amplitudes)]
+    odd = amplitudes[amplitudes > np.floor(amplitudes)]
     if 0 < len(odd) < amplitudes.size / 5 and 1 < odd.min() < odd.max() < 66 < np.nanmax(amplitudes) < 1000:
         raise FeelerError(f"{path} has counts like {odd[0]:.3f}. Remove any separators between thousands.")
 
@@ -110,7 +110,7 @@ def _ranges(path: Path, names: Sequence[str]) -> Array:
     for name in names:
         if not (found := _RANGE.fullmatch(name)):
             raise _misnamed(path, name)
-        unit = units.named(found[2] or "", units.LENGTHS) or units.METRES
+        unit = (found[2] and units.named(found[2], units.LENGTHS)) or units.METRES
         ranges.append(tables.number(found[1]) * unit.factor)
     if ranges[0] in (0, 1) and ranges == [ranges[0] + index for index in range(len(ranges))]:
         raise FeelerError(f"{path}: the bins' columns are numbered. Name each by its range in metres.")

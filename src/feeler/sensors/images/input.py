@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from feeler.base.arrays import Array, portable
+from feeler.base.arrays import Array, lean
 from feeler.base.errors import FeelerError, warn
 from feeler.sensors import arguments
 from feeler.sensors.clock import Clock
@@ -107,7 +107,7 @@ class ImageInput:
         return 1e-3
 
 
-@portable
+@lean
 def to_metres(values: Array, scale: float, metres: Array) -> None:
     """NaN where a zone is invalid."""
     for zone in range(len(values)):

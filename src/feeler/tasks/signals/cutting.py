@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from feeler.base.arrays import Array, kernel, subkernel
+from feeler.base.arrays import Array, lean
 from feeler.base.errors import FeelerError, warn
 from feeler.features.signals.windows import COUNTS, remember, unroll
 from feeler.sensors.signals.signals import Samples
@@ -78,7 +78,7 @@ def stride_for(rate: float, layout: Layout) -> int:
     return stride
 
 
-@kernel
+@lean
 def _cut(
     values: Array, times: Array, restarts: Array, first_frame: int, row: int,
     rate: float, stride: int, length: int, hop: int,
@@ -113,7 +113,7 @@ def _cut(
     return row, count, was_off_pace
 
 
-@subkernel
+@lean
 def _keep_pace(time: float, restarts: bool, rate: float, length: int, pace: Array, counts: Array) -> None:
     """Work out how many samples were dropped before this one, or begin anew after a gap."""
     periods, missing = (time - pace[_TIME]) * rate, 0
