@@ -7,7 +7,7 @@ from pathlib import Path
 RUNS = """places laser_paper landmarks_real landmarks_generated sonar_accuracy sonar_paper sonar_speed terrain
 terrain_paper:states terrain_paper:bumps terrain_paper:grounds terrain_paper:husky rover_control som_speed
 wall wall_simulated wall_paper shape_real shape_blocks shape_speed reading signal_speed speed:--huge
-exported_c page fleet live:--laser:place live:--seconds:40"""
+exported_c page fleet live live:--laser:place"""
 
 if __name__ == "__main__":
     failed = []

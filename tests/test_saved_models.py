@@ -43,7 +43,7 @@ def test_a_second_run_gives_the_same_answers_without_loading_the_compiler():
     first = json.dumps([answers_to(name) for name in NAMES])
     script = (
         "import json, sys; from test_saved_models import NAMES, answers_to;"
-        "print(json.dumps([answers_to(name) for name in NAMES]), 'numba.np.arraymath' in sys.modules)"
+        "print(json.dumps([answers_to(name) for name in NAMES]), 'numba.cpython.heapq' in sys.modules)"
     )
     second = subprocess.check_output([sys.executable, "-c", script], cwd=FOLDER.parent, text=True)
     assert second == f"{first} False\n"

@@ -14,6 +14,7 @@ def data_of(page):
 
 def settle(tab):
     tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    tab.evaluate("new Promise((done) => setTimeout(done))")
 
 
 def scrub(tab, position):

@@ -115,8 +115,10 @@ def test_bounds_are_typed_one_after_another_and_saved_from_within_a_field(tab, t
     with tab.expect_download() as download:
         tab.keyboard.press("Control+s")
     assert download.value.path().read_text().endswith(",tiles,2,10\n")
+    settle(tab)
     tab.fill("#marks [aria-label=start]", "9.99999")
     tab.keyboard.press("Enter")
+    settle(tab)
     assert listed_spans(tab) == [("tiles", 2, 10)]
 
 
