@@ -8,12 +8,12 @@ import numpy as np
 from feeler.base.arrays import Array, kernel, portable
 from feeler.base.routine import single
 from feeler.features.silhouettes.change import difference
+from feeler.features.silhouettes.outline import FAINT
 from feeler.models.classifier import Stored, require, require_array
 from feeler.models.prototypes import squared_distances
 
 _MOST_VALUES = 16_384
 _SAME = 2.0
-_FAINT = single(2.5)
 # An image that fits a template no better than this, as a log likelihood, is probably of some other pose.
 _UNSEEN = single(math.exp(-4))
 
@@ -54,7 +54,7 @@ def add_evidence(
     """
     expected, likelihoods = single(0), scratch[size:]
     for zone in range(zones):
-        expected += heights[zone] * heights[zone] if abs(heights[zone]) < _FAINT else single(1)
+        expected += heights[zone] * heights[zone] if abs(heights[zone]) < FAINT else single(1)
     squared_distances(heights, zones, templates, size, scratch)
     for label in range(classes):
         likelihoods[label] = _UNSEEN

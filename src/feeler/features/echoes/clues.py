@@ -23,6 +23,8 @@ NAMES = [
     *("beta1", "ghost1", "beta2", "ghost2", "beta_shortfall", "inside_sector"),
 ]
 _CLUES = len(NAMES)
+_OFF_AXIS, _OFF_LINE, _INCIDENCE = map(NAMES.index, ("off_axis", "off_line", "incidence"))
+_SHARES, _SHADOW, _GHOSTS, _INSIDE = map(NAMES.index, ("own_share", "shadow_apart", "beta1", "inside_sector"))
 _FAR = 1.0
 
 
@@ -119,12 +121,12 @@ def describe(picture: Picture, lobes: Array, beam: float, absorption: float) -> 
         row[4], row[5] = place[WIDTH] / beam, math.log(1 + place[AMPLITUDE] / picture.noise)
         row[6] = max(-8.0, room.strength(place[AMPLITUDE], place[RANGE], absorption) - usual)
         row[7], row[8] = place[RANGE] / picture.pulse, seen
-        wall = _against_walls(picture, place, walls, absorption, row[9:])
-        _shape(picture, place, walls, beam, row[16:])
-        _company(picture, places, i, height, absorption, row[22:])
-        ghost_clues(picture, place, absorption, beam, row[28:])
-        row[33] = _cells_inside(picture.seen, round(place[BEARING] / CELL))
-        bearing, off_line, incidence = place[BEARING], row[11], row[13]
+        wall = _against_walls(picture, place, walls, absorption, row[_OFF_AXIS:])
+        _shape(picture, place, walls, beam, row[_SHARES:])
+        _company(picture, places, i, height, absorption, row[_SHADOW:])
+        ghost_clues(picture, place, absorption, beam, row[_GHOSTS:])
+        row[_INSIDE] = _cells_inside(picture.seen, round(place[BEARING] / CELL))
+        bearing, off_line, incidence = place[BEARING], row[_OFF_LINE], row[_INCIDENCE]
         most = min(PUSH, 1.5 * incidence, math.pi / 2 - incidence)
         # Overlapping echoes push a lobe aside, but its range still says where on the wall's line it is.
         if wall >= 0 and not place[LIKELY] + place[MEETING] and abs(off_line) < most:

@@ -7,7 +7,7 @@ TOP, MASS, ROW, COLUMN, CUT, HEIGHT = range(6)
 OUTLINE_SIZE = 6
 # A zone starts to count at this height, or this share of the top if that is more. Light that is scattered in
 # a time-of-flight sensor lifts the whole image a little.
-_FAINT, _FAINT_SHARE = single(2.5), single(0.15)
+FAINT, _FAINT_SHARE = single(2.5), single(0.15)
 _FULL_SHARE = single(0.35)
 
 
@@ -27,7 +27,7 @@ def trace_outline(heights: Array, rows: int, columns: int, top: float, cover: Ar
     The outline has the top; the sum of the cover; its centre, in zones; its share in the outermost zones; and
     the mean of the heights that noise alone could set apart from the top.
     """
-    faint, gain = max(_FAINT, _FAINT_SHARE * top), single(1) / (_FULL_SHARE * top)
+    faint, gain = max(FAINT, _FAINT_SHARE * top), single(1) / (_FULL_SHARE * top)
     mass, down, across, outer = single(0), single(0), single(0), single(0)
     summit, summit_zones = single(0), 0
     for row in range(rows):

@@ -2,8 +2,8 @@
 
 from feeler.base.arrays import Array, portable
 from feeler.base.routine import single
+from feeler.features.silhouettes.outline import FAINT
 
-_FAINT = single(2.5)
 _SHRINKAGE = single(1.5**2)
 
 
@@ -22,10 +22,10 @@ def cut_patch(
     """
     mass, down, across = single(0), single(0), single(0)
     for zone in range(rows * columns):
-        if heights[zone] > _FAINT:
-            mass += heights[zone] - _FAINT
-            down += (heights[zone] - _FAINT) * single(zone // columns)
-            across += (heights[zone] - _FAINT) * single(zone % columns)
+        if heights[zone] > FAINT:
+            mass += heights[zone] - FAINT
+            down += (heights[zone] - FAINT) * single(zone // columns)
+            across += (heights[zone] - FAINT) * single(zone % columns)
     middle_row, middle_column = int(down / mass + single(0.5)), int(across / mass + single(0.5))
     row_phase, column_phase = down / mass - single(middle_row), across / mass - single(middle_column)
     row_step, column_step = -1 if row_phase < 0 else 1, -1 if column_phase < 0 else 1

@@ -1,7 +1,7 @@
 // The user's work: classes and marks, which are spans or objects. It can be undone, and outlives a reload.
 
 // As `clean_label` has it in Python.
-const keyOfName = (name) => name.normalize("NFKC").toLowerCase();
+const keyOfName = (name) => name.normalize("NFKC").toUpperCase().toLowerCase();
 const isSameName = (one, other) => keyOfName(one) === keyOfName(other);
 const cleanName = (text) => text.replace(/[\s\x00-\x1f\x85\ufffd]+/g, " ").normalize("NFC").replace(/^ *('(?=[-=+@]))?|[. …]+$/g, "");
 // A spreadsheet would run a label that starts like a formula. feeler reads it without the apostrophe.
