@@ -150,6 +150,18 @@ def test_useless_stamps_give_frame_order_with_one_warning(tmp_path, sensor, stam
     assert (times.tolist(), len(heard)) == (STEPS.tolist(), 1)
 
 
+@pytest.mark.parametrize("sensor", ["laser", "sonar", "images"])
+@pytest.mark.parametrize("strays", [(24,), (24, 27)])
+def test_a_stray_quote_costs_only_its_own_line(tmp_path, sensor, strays):
+    lines = timed_table(sensor, STEPS / 20).splitlines()
+    for number in strays:
+        lines[number - 1] = lines[number - 1].replace(",", ',"', 1)
+    with pytest.warns(FeelerWarning, match="line 24 is cut short or damaged"):
+        times, _ = frames(saved(tmp_path, "\n".join(lines)))
+    kept = np.delete(STEPS, np.array(strays) - 2) if sensor == "images" else STEPS
+    np.testing.assert_allclose(times, kept / 20, atol=1e-6)
+
+
 def test_a_robot_with_as_many_joints_as_an_image_has_zones_gives_signals(tmp_path):
     text = table(("time", *(f"j{n}_vel" for n in range(36))), STEPS / 20, np.ones((COUNT, 36)))
     assert feeler.read(saved(tmp_path, text)).sensor.name == "signals"

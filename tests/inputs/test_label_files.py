@@ -46,6 +46,19 @@ def test_a_label_file_means_the_same_however_it_was_saved(labels, text):
     assert summary(labels(text)) == summary(labels(CLEAN))
 
 
+def test_a_note_may_hold_line_breaks_and_inches(labels):
+    header, *rows = CLEAN.splitlines()
+    notes = '"wet,\nand ""dark""\n"', '5" sill', '"two\nlines"'
+    text = "\n".join([f"{header},note", *map(",".join, zip(rows, notes, strict=True))])
+    assert summary(found := labels(text)) == summary(labels(CLEAN))
+    assert [span.columns["note"] for span in found[0].spans] == ['wet,\nand "dark"', "two\nlines"]
+
+
+def test_a_quote_that_is_never_closed_is_refused_at_its_line(labels):
+    with pytest.raises(FeelerError, match="line 2: a quote is never closed"):
+        labels(CLEAN.replace("room", '"room'))
+
+
 def test_a_file_past_the_limit_is_refused_before_its_rows_are_read(labels):
     with pytest.raises(FeelerError, match="more than 1,000,000 lines"):
         labels("path,label\n" + "x,y\n" * 1_000_000)

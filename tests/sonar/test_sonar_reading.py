@@ -1,6 +1,7 @@
 """Sonar logs as users have them."""
 
 import gzip
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +14,7 @@ from feeler.sensors.sonar.air import absorption
 
 AMPLITUDES = samples.sweep()
 TABLE = samples.as_table(AMPLITUDES)
+GROUPED = re.sub(r";(\d)(\d{3})\b", r";\1,\2.0", samples.as_table(AMPLITUDES, separator=";"))
 INTENSITIES = np.random.default_rng(0).integers(256, size=(21, 40))
 
 
@@ -30,8 +32,21 @@ def written(tmp_path, content, name="sweep.csv"):
         "\ufeffHall, Monday\r\n\r\n" + TABLE.replace(",", "\t").replace("\n", "\r\n\r\n").upper(),
         TABLE.replace(",", " , ").replace("angle_deg", "Bearing"),
         TABLE + "360" + TABLE.splitlines()[1][1:],
+        TABLE + "1e999" + TABLE.splitlines()[9][4:],
+        GROUPED,
+        GROUPED.translate(str.maketrans(",.", ".,")),
     ],
-    ids=["plain", "gzip", "decimal commas", "title and tabs", "padded, no unit", "360 repeats 0"],
+    ids=[
+        "plain",
+        "gzip",
+        "decimal commas",
+        "title, tabs",
+        "no unit",
+        "360 is 0",
+        "1e999",
+        "1,452.0",
+        "1.452,0",
+    ],
 )
 def test_a_table_gives_the_same_sweep_however_it_was_saved(tmp_path, content):
     (sweep,) = sweeps_in(written(tmp_path, content))

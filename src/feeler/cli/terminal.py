@@ -41,9 +41,7 @@ def working() -> Iterator[None]:
         def on_start(self, _: Any) -> None:
             if not self.has_spoken:
                 self.has_spoken = True
-                say(
-                    "Compiling numeric code for this machine. That takes some seconds, and only happens once."
-                )
+                say("Compiling numeric code. That takes some seconds, once for each kind of use.")
 
         def on_end(self, _: Any) -> None:
             pass

@@ -7,7 +7,7 @@ import numpy as np
 from feeler.base.arrays import Array, lean
 from feeler.base.routine import unsigned
 
-_POWERS_OF_TEN = np.array([float(10**power) for power in range(309)])
+_POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(310)])
 _SPACE, _PLUS, _MINUS, POINT, _ZERO, _NINE, _E = b" +-.09e"
 _LOWER_CASE = 0x20
 _INF, _NAN = int.from_bytes(b"inf", "big"), int.from_bytes(b"nan", "big")
@@ -68,5 +68,5 @@ def read_number(text: Array, start: int, limit: int, mark: int) -> tuple[float, 
             exponent, digit = min(exponent * 10 + (text[digit] - _ZERO), 999), digit + 1
             at = digit
         power += -exponent if is_negative else exponent
-    scale = _POWERS_OF_TEN[unsigned(min(abs(power), 308))]
+    scale = _POWERS_OF_TEN[unsigned(min(abs(power), 309))]
     return sign * (mantissa / scale if power < 0 else mantissa * scale), at

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,8 +23,9 @@ from feeler.sensors.arguments import column_name
 
 # Commas come late because they may be decimal marks, and spaces last because they may be padding.
 _SEPARATORS = ("\t", ";", "|", ",", " ")
-_SAMPLE_ROWS = 50
+_SAMPLE_ROWS, _MOST_BREAKS_IN_A_ROW = 50, 50
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+_WITH_BOTH_MARKS = re.compile(r"-?[1-9]\d{0,2}(?:(,)\d{3}(?:,\d{3})*\.|(\.)\d{3}(?:\.\d{3})*,)\d+")
 _WORD = re.compile(r"[^\W\d_eE]")
 
 IsHeader = Callable[[list[str]], bool]
@@ -126,7 +127,10 @@ def find_numbers(head: bytes) -> Table | None:
 
 def number(cell: str) -> float:
     """A cell's value, with a point or a comma as its decimal mark; NaN if blank. Raises ValueError."""
-    return float(cell.replace(",", ".").replace("\u2212", "-")) if cell.strip() else math.nan
+    cell = cell.strip().replace("\u2212", "-")
+    if "," in cell and (grouped := _WITH_BOTH_MARKS.fullmatch(cell)):
+        cell = cell.replace(grouped[1] or grouped[2], "")
+    return float(cell.replace(",", ".")) if cell else math.nan
 
 
 def numbers(cells: Sequence[str]) -> Array:
@@ -151,10 +155,32 @@ def _separators_in(head: bytes) -> list[str]:
 def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
     if separator == " ":
         lines = (line.strip() for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        _with_quotes_closed(iter(lines), separator), delimiter=separator, skipinitialspace=True
+    )
     for cells in reader:
         if cells and (cells[0].strip() or "".join(cells).strip()):
             yield reader.line_num, cells
+
+
+def _with_quotes_closed(lines: Iterator[str], separator: str) -> Iterator[str]:
+    """A quoted cell may hold line breaks. A quote that is never closed would swallow the rows after it, so
+    its line's quotes are kept as plain characters."""
+    ahead = deque[str]()
+    while (line := ahead.popleft() if ahead else next(lines, None)) is not None:
+        if '"' not in line or line.count('"') % 2 == 0:
+            yield line
+            continue
+        ahead.extend(islice(lines, _MOST_BREAKS_IN_A_ROW - len(ahead)))
+        trial = csv.reader([line, *ahead], delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            next(trial)
+        except csv.Error:
+            yield separator.join(
+                f'"{cell}"' for cell in line.rstrip("\n").replace('"', '""').split(separator)
+            )
+        else:
+            yield from [line, *(ahead.popleft() for _ in range(trial.line_num - 1))]
 
 
 # Every format of every sensor asks about the same head in turn.

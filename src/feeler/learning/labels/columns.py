@@ -41,7 +41,7 @@ class TableRows:
         elif table := _find_table(self._path):
             at = table.columns.index(column)
             for _, cells in table.rows(self._path, table.passages(self._path, unheard())):
-                yield cells[at].strip() if at < len(cells) else ""
+                yield cells[at].strip().strip('"') if at < len(cells) else ""
 
     @cached_property
     def stamps(self) -> Array:

@@ -24,6 +24,8 @@ def file_rows(path: Path, table: tables.Table) -> Iterator[Row]:
         raise FeelerError(f"{path} has more than {MAX_LINES:,} lines, which is the limit.")
     row, labels = None, list[str]()
     for line, cells in table.rows(path, table.passages(path)):
+        if any(cell.lstrip().startswith('"') and cell.count('"') % 2 for cell in cells):
+            raise FeelerError(f"{path}, line {line}: a quote is never closed.")
         if len(cells) < len(names) or "".join(cells[len(names) :]).strip():
             raise FeelerError(f"{path}, line {line}: {len(cells)} cells under a header of {len(names)}.")
         row = Row(path, line, {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name})
