@@ -95,11 +95,12 @@ def _placed(landmark: Landmark) -> str:
 class _Stretch:
     def __init__(self, answers: Iterable[Answer]) -> None:
         self.count, self.sureness, self.objects = 0, 0.0, Counter[str]()
+        earlier: list[str] = []
         for answer in answers:
             if not self.count:
                 self.first = answer
             self.last = answer
             self.count += 1
             self.sureness += answer.probabilities.get(answer.label, 0.0)
-            if answer.objects:
-                self.objects |= Counter(landmark.label for landmark in answer.objects)
+            if (labels := [landmark.label for landmark in answer.objects]) != earlier:
+                self.objects |= Counter(earlier := labels)

@@ -7,7 +7,8 @@ UNKNOWN = "unknown"
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
+# Frozen, these would take as long to make as the features of a window or an image do.
+@dataclass(slots=True, unsafe_hash=True)
 class Landmark:
     """Something at `x`, `y`: metres in the sensor's frame, x forward and y left.
 
@@ -36,7 +37,6 @@ class Landmark:
         return fields
 
 
-# Frozen, it would take as long to make as the features of a window do.
 @dataclass(slots=True)
 class Answer:
     """The verdict on one scan.

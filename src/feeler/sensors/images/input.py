@@ -52,17 +52,22 @@ class ImageInput:
 
     def clean(self, images: Sequence[RawImage]) -> Images | None:
         """Clean the next images. Damaged ones are counted and left out."""
-        ticks, ranges = [], []
+        ticks, rows, scales = [], [], []
         for values, layout, stamp, received in images:
             if values is None:
                 self.frames += 1
-            else:
-                ranges.append(self._metres(values, layout))
-                ticks.append(self.tick(stamp, received))
+                continue
+            if layout != self._stated or len(values) != self._zones or not self.layout.scale:
+                self._adopt(values, layout)
+            rows.append(values)
+            scales.append(self.layout.scale or 1.0)
+            ticks.append(self.tick(stamp, received))
         if not ticks:
             return None
         frames, times, restarts = map(np.array, zip(*ticks, strict=True))
-        return Images(frames, times, restarts, np.array(ranges), self.layout.cell)
+        ranges = np.empty((len(rows), *(self.layout.grid or ())), np.float32)
+        _each_to_metres(np.array(rows, float), np.array(scales, float), ranges.reshape(len(rows), -1))
+        return Images(frames, times, restarts, ranges, self.layout.cell)
 
     def stamp(self, time: Any) -> float:
         """A caller's time in seconds, or NaN for None."""
@@ -74,13 +79,6 @@ class ImageInput:
         time, jumped = self.clock.tick(frame, stamp, received)
         self.frames, self._is_first = frame + 1, False
         return frame, time, is_first or jumped
-
-    def _metres(self, values: Array, stated: Layout) -> Array:
-        if stated != self._stated or len(values) != self._zones or not self.layout.scale:
-            self._adopt(values, stated)
-        metres = np.empty(self.layout.grid or (), np.float32)
-        to_metres(values.astype(float), self.layout.scale or 1.0, metres.ravel())
-        return metres
 
     def _adopt(self, values: Array, stated: Layout) -> None:
         asked = self._asked
@@ -105,6 +103,12 @@ class ImageInput:
         if far < 150:
             self._note(f"Ranges around {far:.0f} are taken as mm. If they are cm, give --units cm.")
         return 1e-3
+
+
+@lean
+def _each_to_metres(rows: Array, scales: Array, metres: Array) -> None:
+    for row in range(len(rows)):
+        to_metres(rows[row], scales[row], metres[row])
 
 
 @lean
