@@ -14,7 +14,7 @@ from feeler.base.errors import FeelerError
 from feeler.formats.log import Journal
 from feeler.formats.ros.bag import BagFile, Messages, Topic, type_name
 
-_BATCH_ROWS, _BATCH_BYTES = 512, 8 << 20
+_BATCH_ROWS, _BATCH_BYTES = 256, 8 << 20
 _TYPES = "typeof(timestamp) = 'integer' AND typeof(data) = 'blob'"
 
 
